@@ -1,0 +1,51 @@
+"""Predictions as a stream, to iterate over or to write to a file."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from bertkit.api.inputs import Inputs
+from bertkit.data import Row, write_results
+from bertkit.inference.predictor import Predictor
+from bertkit.network.team import Team
+from bertkit.progress import Progress, note, plural
+from bertkit.records import Prediction
+from bertkit.tasks import Example
+
+
+class Results:
+    def __init__(self, predictor: Predictor, inputs: Inputs, team: Team, quiet: bool) -> None:
+        self._predictor, self._inputs, self._team = predictor, inputs, team
+        self._quiet = quiet or not team.leads
+
+    def __iter__(self) -> Iterator[Prediction]:
+        return (prediction for _, prediction in self.with_examples())
+
+    def with_examples(self) -> Iterator[tuple[Example, Prediction]]:
+        truncated = 0
+        with Progress("Predicting", self._inputs.count(), quiet=self._quiet) as progress:
+            for example, prediction in self._predictor.predict(self._inputs, progress, self._team):
+                truncated += bool(prediction.get("truncated"))
+                yield example, prediction
+        if truncated and not self._quiet:
+            note(
+                f"{plural(truncated, 'text')} over {self._predictor.max_length} pieces: the head and tail were read."
+            )
+
+    def write(self, out: str | os.PathLike[str], each: Callable[[Prediction], None] = lambda _: None) -> None:
+        """Write the input's columns and the results beside them. `each` sees every result on its way."""
+        fields = self._predictor.task.spreadsheet_fields
+
+        def rows() -> Iterator[tuple[Row, list[Any]]]:
+            for example, prediction in self.with_examples():
+                each(prediction)
+                assert example.row is not None
+                yield example.row, [prediction.get(field) for field in fields]
+
+        if self._team.leads:
+            added = [field if field == "needs_review" else f"predicted_{field}" for field in fields]
+            write_results(Path(out), self._inputs.table, added, rows())
+        else:
+            for _ in rows():
+                pass  # the other processes only do their share of the work

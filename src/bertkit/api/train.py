@@ -1,0 +1,98 @@
+"""`train`: from a table of labelled text to a saved model."""
+
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from bertkit import atomic
+from bertkit.api.model import Model, temporary_out
+from bertkit.checkpoint import Checkpoint
+from bertkit.data import Source
+from bertkit.network.hardware import Hardware
+from bertkit.network.team import join_team
+from bertkit.progress import note, quietly
+from bertkit.settings import DEFAULT_MODEL, SECONDS_BETWEEN_SAVES, Column, DataOptions, Layers, TrainOptions
+from bertkit.training import finishing, loop
+from bertkit.training.fine_tuning import FineTuning
+from bertkit.training.plan import Plan
+from bertkit.training.preparation import Preparation, TrainingData
+from bertkit.training.workspace import Workspace
+
+
+def train(
+    data: Source,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    model: str | os.PathLike[str] = DEFAULT_MODEL,
+    task: str | None = None,
+    valid: Source | None = None,
+    layers: Layers | None = None,
+    epochs: int | None = None,
+    lr: float | None = None,
+    batch_size: int | None = None,
+    max_length: int | None = None,
+    seed: int = 0,
+    resume: bool = False,
+    overwrite: bool = False,
+    save_every: float = SECONDS_BETWEEN_SAVES,
+    text_column: Column | Sequence[Column] | None = None,
+    label_column: Column | None = None,
+    choice_column: Sequence[Column] | None = None,
+    group_column: Column | None = None,
+    join: bool = False,
+    encoding: str | None = None,
+    device: str = "auto",
+    precision: str = "auto",
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Model:
+    """Fine-tune `model` on `data` (a path, a data frame or a list of dicts), and save it in `out`.
+
+    Without `out`, the model lives in a temporary folder; keep it with `Model.save`.
+    The returned model's `summary` has the validation metrics.
+    """
+    started = time.monotonic()
+    options = TrainOptions(layers, epochs, lr, batch_size, max_length, seed)
+    reading = DataOptions(text_column, label_column, choice_column, group_column, join, encoding)
+    hardware = Hardware.choose(device, precision, threads)
+    team = join_team(hardware.device)
+    out, keeper = temporary_out(out)
+    with (
+        quietly(quiet or not team.leads),
+        Workspace(out, team, resume=resume, overwrite=overwrite) as workspace,
+    ):
+        prepared = Preparation(
+            TrainingData.read(data, valid, task, reading, seed), Checkpoint(model), hardware, team
+        )
+        settings = prepared.settings(options)
+        if workspace.finished(settings):
+            note(f"{workspace.name} is already finished.")
+        else:
+            plan = Plan(**workspace.begin(settings, asdict(prepared.plan(options))))
+            note(prepared.describe(plan))
+            frozen = prepared.frozen(plan, workspace.folder)
+            job = FineTuning(
+                prepared.base, prepared.material(plan.max_length), plan, frozen, hardware, team, seed
+            )
+            try:
+                history = loop.run(
+                    job,
+                    job.schedule,
+                    team,
+                    state_file=workspace.folder / "state.safetensors",
+                    save_every=save_every,
+                    on_validation=lambda entry: note(job.describe(entry)),
+                )
+            except loop.Diverged:
+                workspace.abandon()
+                raise
+            predictions = finishing.calibrate(job)
+            summary = finishing.summarize(prepared, job, predictions, history)
+            summary["seconds"] = round(time.monotonic() - started, 2)
+            if team.leads:
+                with atomic.explained_write_errors(workspace.out):
+                    finishing.write_folder(workspace.draft(), prepared, job, settings, summary)
+                    workspace.publish()
+            team.gather(None)
+    return Model(Checkpoint(out), hardware, quiet=quiet, keeper=keeper)

@@ -1,0 +1,110 @@
+"""Open a checkpoint, and build our modules from it."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from bertkit.checkpoint import hub
+from bertkit.checkpoint.families import CLASS_SUFFIXES, family_of
+from bertkit.checkpoint.manifest import Manifest, read_json
+from bertkit.checkpoint.vocabulary import read_tokenizer
+from bertkit.checkpoint.weights import Weights
+from bertkit.errors import InputError
+from bertkit.network.encoder import Encoder
+from bertkit.network.heads import Head, HeadKind
+from bertkit.network.layers import initialize
+from bertkit.text import Tokenizer
+
+PROBLEM_TYPES = {
+    "classify": "single_label_classification",
+    "multilabel": "multi_label_classification",
+    "regress": "regression",
+}
+_TASKS = {HeadKind.CHOICE: "choose", HeadKind.PIECE: "tag", HeadKind.SPAN: "answer"}
+
+
+class Checkpoint:
+    def __init__(self, name: str | os.PathLike[str]) -> None:
+        self.name = os.fspath(name)
+        self.folder = hub.locate(self.name)
+        config_file = hub.first_present(self.folder, hub.CONFIG_FILES)
+        if config_file is None:
+            raise InputError(f"{self.name} is not a model: it has no config.json.")
+        self.stored_config = read_json(config_file)
+        self.family = family_of(self.stored_config, self.name)
+        try:
+            self.config = self.family.encoder_config(self.stored_config)
+        except (TypeError, ValueError) as error:
+            raise InputError(
+                f"{config_file} does not describe a model that bertkit can run: {error}."
+            ) from error
+        self.manifest = Manifest.read(self.folder)
+
+    @property
+    def public_name(self) -> str:
+        """Its name without the path to it, which has no place in a folder that may be published."""
+        return self.folder.resolve().name if self.folder == Path(self.name).expanduser() else self.name
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        tokenizer = read_tokenizer(self.folder, self.family, has_segments=self.config.segments > 1)
+        if (pieces := tokenizer.backend.get_vocab_size()) > self.config.vocabulary:
+            raise InputError(
+                f"The tokenizer of {self.name} has {pieces:,} pieces, but its weights cover only "
+                f"{self.config.vocabulary:,}. They come from different models."
+            )
+        return tokenizer
+
+    @property
+    def head_kind(self) -> HeadKind | None:
+        """The kind of its fine-tuned head, if it has one."""
+        classes = self.stored_config.get("architectures") or []
+        for kind, suffix in CLASS_SUFFIXES.items():
+            if any(name.endswith(suffix) for name in classes):
+                return kind
+        return None
+
+    @property
+    def labels(self) -> list[str]:
+        named = self.stored_config.get("id2label")
+        if not named:
+            return [f"LABEL_{index}" for index in range(self.stored_config.get("num_labels", 2))]
+        return [str(named[index]) for index in sorted(named, key=int)]
+
+    @property
+    def task(self) -> str | None:
+        if self.head_kind is None:
+            return None
+        if self.head_kind != HeadKind.SEQUENCE:
+            return _TASKS[self.head_kind]
+        tasks = {problem: task for task, problem in PROBLEM_TYPES.items()}
+        return tasks.get(
+            self.stored_config.get("problem_type"), "regress" if len(self.labels) == 1 else "classify"
+        )
+
+    def weights(self) -> Weights:
+        """Read afresh each time, so that no two modules share a tensor that one of them trains."""
+        path = hub.first_present(self.folder, hub.WEIGHT_FILES)
+        if path is None:
+            raise InputError(f"{self.name} has no weights: neither {' nor '.join(hub.WEIGHT_FILES)}.")
+        return Weights(path, self.family.root)
+
+    def encoder(self) -> Encoder:
+        encoder = Encoder(self.config)
+        self.weights().load_into(encoder, self.family.encoder_names(self.config.layers))
+        return encoder.eval()
+
+    def head(self, kind: HeadKind, outputs: int) -> Head:
+        """Its fine-tuned head."""
+        head = Head(kind, outputs, self.config, self.family.pool_activation)
+        self.weights().load_into(head, self.family.heads[kind])
+        return head.eval()
+
+    def new_head(self, kind: HeadKind, outputs: int) -> Head:
+        """A head to train: random, but for the pooling layer if the checkpoint has one."""
+        head = Head(kind, outputs, self.config, self.family.pool_activation)
+        initialize(head)
+        weights, names = self.weights(), self.family.heads[kind]
+        if "pool" in names and weights.has(names["pool"]):
+            weights.load_into(head, {"pool": names["pool"]})
+        return head

@@ -1,0 +1,54 @@
+"""The command line: parse, call the Python interface, format. One file for each command."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import bertkit
+from bertkit.progress import printable
+
+_COMMANDS = ("train", "evaluate", "predict")
+
+# Plain help, since Rich would take longer to import than all the rest.
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+for _name in _COMMANDS:
+    app.command(_name, no_args_is_help=True)(getattr(import_module(f"bertkit.cli.{_name}"), _name))
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"bertkit {bertkit.__version__}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Train, inspect and serve BERT models on your own text."""
+
+
+def main() -> None:
+    gc.set_threshold(100_000)  # importing torch otherwise spends a tenth of its time collecting nothing
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="bertkit")
+    except bertkit.InputError as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)
+    finally:
+        gc.freeze()  # or leaving would take one more walk over all of torch
+        try:
+            sys.stdout.flush()
+        except BrokenPipeError:  # the reader has seen enough, as `head` does
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

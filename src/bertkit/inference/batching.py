@@ -1,0 +1,78 @@
+"""Group windows into passes by their number of pieces, and lay them out as tensors."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from bertkit.network.layouts import Packed
+from bertkit.text import Window
+
+T = TypeVar("T")
+
+
+class Batch(NamedTuple):
+    ids: Tensor
+    segments: Tensor
+    layout: Packed
+
+
+def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
+    """Consecutive items, as many at a time as fit the budget; an item beyond the budget goes alone."""
+    chunk: list[T] = []
+    used = 0
+    for item in items:
+        needed = size(item)
+        if chunk and used + needed > budget:
+            yield chunk
+            chunk, used = [], 0
+        chunk.append(item)
+        used += needed
+    if chunk:
+        yield chunk
+
+
+def passes(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
+    """Like `chunks`, but sorted, so that windows of equal length are neighbours."""
+    return chunks(sorted(items, key=size), size, budget)
+
+
+def pack(windows: Sequence[Window], device: torch.device) -> Batch:
+    ids = np.concatenate([window.ids for window in windows], dtype=np.int64)
+    spans = [
+        span for window in windows for span in (window.second_segment, len(window) - window.second_segment)
+    ]
+    segments = np.repeat(np.arange(len(spans)) % 2, spans)
+    layout = Packed([len(window) for window in windows], device)
+    return Batch(torch.from_numpy(ids).to(device), torch.from_numpy(segments).to(device), layout)
+
+
+def pad(windows: Sequence[Window], device: torch.device) -> tuple[Tensor, Tensor, Tensor]:
+    """The ids, segments and mask of the padded layout."""
+    ids, segments, layout = pack(windows, device)
+    lengths = torch.tensor(layout.lengths, device=device)
+    mask = torch.arange(max(layout.lengths), device=device) < lengths[:, None]
+    blank = torch.zeros_like(mask, dtype=torch.int64)
+    return blank.masked_scatter(mask, ids), blank.masked_scatter(mask, segments), mask
+
+
+def run_in_passes(
+    forward: Callable[[list[Window]], Tensor],
+    windows: Sequence[Window],
+    budget: int,
+    *,
+    row_per_piece: bool = False,
+    advance: Callable[[int], None] | None = None,
+) -> list[np.ndarray]:
+    """What `forward` gives for each window, in the order of `windows`. `advance` is told the pieces done."""
+    results: dict[Window, np.ndarray] = {}
+    with torch.no_grad():
+        for batch in passes(windows, len, budget):
+            rows = forward(batch).float().cpu().numpy()
+            edges = np.cumsum([len(window) for window in batch])
+            results.update(zip(batch, np.split(rows, edges[:-1]) if row_per_piece else rows, strict=True))
+            if advance:
+                advance(int(edges[-1]))
+    return [results[window] for window in windows]

@@ -1,0 +1,94 @@
+"""A checkpoint made ready to predict."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from torch import Tensor
+
+from bertkit.checkpoint import Checkpoint
+from bertkit.errors import InputError
+from bertkit.inference.batching import chunks, pack, run_in_passes
+from bertkit.network.hardware import Hardware
+from bertkit.network.heads import Network
+from bertkit.network.kernels import freeze
+from bertkit.network.team import Team
+from bertkit.progress import Progress
+from bertkit.records import Prediction
+from bertkit.settings import checked_length
+from bertkit.tasks import TASKS, Example, Scored, Task
+from bertkit.text import Window
+
+_CHARACTERS_AT_ONCE = 400_000  # bounds memory, and still gives sorting enough windows of each length
+
+
+class Predictor:
+    def __init__(self, checkpoint: Checkpoint, hardware: Hardware, max_length: int | None = None) -> None:
+        self.checkpoint = checkpoint
+        self.hardware = hardware
+        self.tokenizer = checkpoint.tokenizer
+        self.encoder = freeze(hardware.place(checkpoint.encoder()))
+        self.budget = hardware.piece_budget(checkpoint.config.width)
+        if max_length is None and checkpoint.manifest:
+            max_length = checkpoint.manifest.max_length
+        self.max_length = checked_length(max_length, checkpoint.config.max_length)
+
+    @cached_property
+    def task(self) -> Task:
+        checkpoint = self.checkpoint
+        if checkpoint.task is None:
+            raise InputError(
+                f"{checkpoint.name} has not been trained for a task, so it has nothing to predict. "
+                f"Train it first: bertkit train DATA --model {checkpoint.name} --out DIR"
+            )
+        settings = checkpoint.manifest.task_settings if checkpoint.manifest else None
+        return TASKS[checkpoint.task](checkpoint.labels, settings)
+
+    @cached_property
+    def network(self) -> Network:
+        head = self.checkpoint.head(self.task.head_kind, self.task.outputs)
+        return Network(self.encoder, head.requires_grad_(False).to(self.hardware.device))
+
+    def forward(self, windows: Sequence[Window]) -> Tensor:
+        return self.network(*pack(windows, self.hardware.device))
+
+    def score(self, examples: Sequence[Example], progress: Progress | None = None) -> list[Scored]:
+        windows = self.task.windows(examples, self.tokenizer, self.max_length)
+        return score(self.task, self.forward, examples, windows, self.budget, progress)
+
+    def predict(
+        self, examples: Iterable[Example], progress: Progress | None = None, team: Team | None = None
+    ) -> Iterator[tuple[Example, Prediction]]:
+        """Each example with its result, in order and in bounded memory."""
+        team = team or Team()
+        for chunk in in_chunks(examples):
+            usable = team.share([example for example in chunk if not example.is_blank])
+            results = iter(team.merge([self.task.decode(scored) for scored in self.score(usable, progress)]))
+            if progress:
+                progress.advance(len(chunk) - len(usable))
+            for example in chunk:
+                yield example, self.task.blank() if example.is_blank else next(results)
+
+
+def in_chunks(examples: Iterable[Example]) -> Iterator[list[Example]]:
+    return chunks(examples, lambda example: 50 + sum(map(len, example.texts)), _CHARACTERS_AT_ONCE)
+
+
+def score(
+    task: Task,
+    forward: Callable[[list[Window]], Tensor],
+    examples: Sequence[Example],
+    windows: Sequence[Sequence[Window]],
+    budget: int,
+    progress: Progress | None = None,
+) -> list[Scored]:
+    """Run every example's windows, and hand each example its logits. `progress` counts examples."""
+    flat = [window for own in windows for window in own]
+    pieces = sum(map(len, flat))
+    advance = (lambda done: progress.advance(done * len(examples) / pieces)) if progress else None
+    logits = iter(
+        run_in_passes(forward, flat, budget, row_per_piece=not task.head_kind.reads_first, advance=advance)
+    )
+    return [
+        Scored(example, own, [next(logits) for _ in own])
+        for example, own in zip(examples, windows, strict=True)
+    ]

@@ -1,0 +1,98 @@
+"""Choose the device, the precision and the number of threads."""
+
+import ctypes
+import math
+import os
+import platform
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import torch
+
+from bertkit.errors import InputError
+from bertkit.network.encoder import Encoder
+
+_DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16}
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: torch.device
+    precision: str
+    threads: int
+
+    @classmethod
+    def choose(cls, device: str = "auto", precision: str = "auto", threads: int | None = None) -> "Hardware":
+        """Settle the options, and set the process's threads to match."""
+        chosen = _device(device)
+        if precision == "auto":
+            precision = "bf16" if has_bf16_units(chosen) else "fp32"
+        if precision not in _DTYPES:
+            raise InputError(f"--precision must be auto, fp32 or bf16, not '{precision}'.")
+        if threads is None:
+            threads = min(torch.get_num_threads(), cpu_limit())
+        if threads < 1:
+            raise InputError(f"--threads must be at least 1, not {threads}.")
+        torch.set_num_threads(threads)
+        os.environ.setdefault("RAYON_NUM_THREADS", str(threads))  # the tokenizer's
+        _reuse_freed_memory()
+        return cls(chosen, precision, threads)
+
+    @property
+    def dtype(self) -> torch.dtype:
+        return _DTYPES[self.precision]
+
+    def place(self, encoder: Encoder) -> Encoder:
+        encoder.dtype = self.dtype
+        return encoder.to(self.device)
+
+    def piece_budget(self, width: int) -> int:
+        """Pieces in one pass: enough to fill the matrix units, few enough to stay in a CPU's cache."""
+        pieces_at_base_width = 1024 * max(1, min(self.threads // 4, 4)) if self.device.type == "cpu" else 8192
+        return pieces_at_base_width * 768 // max(width, 192)
+
+    def __str__(self) -> str:
+        if self.device.type == "cpu":
+            return f"the CPU ({self.threads} thread{'s' * (self.threads > 1)}, {self.precision})"
+        return f"{self.device} ({self.precision})"
+
+
+def has_bf16_units(device: torch.device) -> bool:
+    """Emulated bf16 is far slower than fp32, so only real units count."""
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device) >= (8, 0)
+    capabilities = torch.cpu.get_capabilities()
+    return device.type == "cpu" and any(capabilities.get(unit) for unit in ("avx512_bf16", "amx_bf16"))
+
+
+def cpu_limit(cgroups: Path = Path("/sys/fs/cgroup")) -> int:
+    """The cores that this process may use. torch counts the host's, even in a container with a quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        if (cgroups / files[0]).exists():
+            quota, period = " ".join((cgroups / file).read_text() for file in files).split()
+            if quota not in ("max", "-1"):
+                return min(cores, math.ceil(int(quota) / int(period)))
+    return cores
+
+
+def _device(name: str) -> torch.device:
+    if name == "auto":
+        name = f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if torch.cuda.is_available() else "cpu"
+    try:
+        return torch.zeros(1, device=name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise InputError(
+            f"The device '{name}' is not available here. Use --device cpu, or leave it out."
+        ) from error
+
+
+@cache
+def _reuse_freed_memory() -> None:
+    """glibc returns large blocks to the system at once, so each pass would fault its tensors in again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3  # mallopt's parameter numbers
+        libc = ctypes.CDLL(None)
+        libc.mallopt(mmap_threshold, 32 << 20)
+        libc.mallopt(trim_threshold, 1 << 30)

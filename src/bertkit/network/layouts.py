@@ -1,0 +1,134 @@
+"""How windows lie in a tensor. A layout owns all that looks across pieces: positions and attention."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import Protocol
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+
+class Layout(Protocol):
+    @property
+    def positions(self) -> Tensor:
+        """Each piece's place in its window."""
+
+    def first(self, states: Tensor) -> Tensor:
+        """Each window's `[CLS]` row: `[windows, width]`."""
+
+    def attend(self, qkv: Tensor) -> Tensor:
+        """Attention within each window: `[..., 3, heads, head_width]` to `[..., heads, head_width]`."""
+
+    def gather(self, probes: Tensor, states: Tensor) -> Tensor:
+        """For each of the `[windows, heads, width]` probes, its window's states weighted by their match."""
+
+
+class Packed:
+    """Windows end to end, `[pieces, width]`, with no padding.
+
+    Neighbours of equal length are attended to in one call, so sort windows by length.
+    """
+
+    def __init__(self, lengths: Sequence[int], device: torch.device | str = "cpu") -> None:
+        self.lengths = list(lengths)
+        self.device = device
+        self.runs = [(len(list(run)), length) for length, run in groupby(self.lengths)]
+        self._edges = np.cumsum([0, *self.lengths])
+        self.edges = torch.as_tensor(self._edges, dtype=torch.int32, device=device)
+
+    @cached_property
+    def positions(self) -> Tensor:
+        positions = np.arange(self._edges[-1]) - np.repeat(self._edges[:-1], self.lengths)
+        return torch.as_tensor(positions, device=self.device)
+
+    def first(self, states: Tensor) -> Tensor:
+        return states.index_select(0, self.edges[:-1])
+
+    def attend(self, qkv: Tensor) -> Tensor:
+        if _has_flash_attention(qkv):
+            from torch.nn.attention.varlen import varlen_attn
+
+            longest = max(self.lengths)
+            query, key, value = qkv.unbind(1)
+            return varlen_attn(query, key, value, self.edges, self.edges, longest, longest)  # type: ignore[return-value]
+        return _join([_attend(run).flatten(0, 1) for run in self._by_run(qkv)])
+
+    def gather(self, probes: Tensor, states: Tensor) -> Tensor:
+        runs = zip(probes.split([count for count, _ in self.runs]), self._by_run(states), strict=True)
+        return _join([(run_probes @ run.mT).softmax(-1) @ run for run_probes, run in runs])
+
+    def _by_run(self, packed: Tensor) -> list[Tensor]:
+        """A `[windows, length, ...]` view of each run of equal lengths."""
+        parts = packed.split([count * length for count, length in self.runs])
+        return [part.unflatten(0, run) for part, run in zip(parts, self.runs, strict=True)]
+
+
+class Padded:
+    """One window a row, `[windows, pieces, width]`, filled out on the right. Exported models use it."""
+
+    def __init__(self, mask: Tensor) -> None:
+        self.mask = mask != 0
+
+    @property
+    def positions(self) -> Tensor:
+        return torch.arange(self.mask.shape[1], device=self.mask.device)
+
+    def first(self, states: Tensor) -> Tensor:
+        return states[:, 0]
+
+    def attend(self, qkv: Tensor) -> Tensor:
+        return _attend(qkv, self.mask[:, None, None, :])
+
+    def gather(self, probes: Tensor, states: Tensor) -> Tensor:
+        return self._weigh(probes @ states.mT, self.mask[:, None, :]) @ states
+
+    def _weigh(self, scores: Tensor, mask: Tensor) -> Tensor:
+        return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(-1)
+
+
+class Watched(Padded):
+    """A padded layout that keeps the attention of each layer that runs on it.
+
+    Each entry of `attention` is `[windows, heads, queries, keys]`, or `[windows, heads, keys]` from a layer
+    that computes only `[CLS]`. The entries stay in the graph, so gradients can be taken at them.
+    """
+
+    def __init__(self, mask: Tensor) -> None:
+        super().__init__(mask)
+        self.attention: list[Tensor] = []
+
+    def attend(self, qkv: Tensor) -> Tensor:
+        query, key, value = _by_head(qkv)
+        scores = (query * query.shape[-1] ** -0.5) @ key.mT
+        return (self._weigh(scores, self.mask[:, None, None, :]) @ value).transpose(1, 2)
+
+    def _weigh(self, scores: Tensor, mask: Tensor) -> Tensor:
+        self.attention.append(super()._weigh(scores, mask))
+        return self.attention[-1]
+
+
+def _by_head(qkv: Tensor) -> tuple[Tensor, ...]:
+    """`[windows, pieces, 3, heads, head_width]` to three of `[windows, heads, pieces, head_width]`."""
+    return tuple(part.transpose(1, 2) for part in qkv.unbind(2))
+
+
+def _attend(qkv: Tensor, mask: Tensor | None = None) -> Tensor:
+    query, key, value = _by_head(qkv)
+    return F.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2)
+
+
+def _join(parts: list[Tensor]) -> Tensor:
+    return parts[0] if len(parts) == 1 else torch.cat(parts)
+
+
+def _has_flash_attention(qkv: Tensor) -> bool:
+    return (
+        qkv.is_cuda
+        and qkv.dtype == torch.bfloat16
+        and qkv.shape[-1] % 8 == 0
+        and torch.cuda.get_device_capability(qkv.device) >= (8, 0)
+        and torch.backends.cuda.is_flash_attention_available()
+    )

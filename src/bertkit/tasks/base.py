@@ -1,0 +1,165 @@
+"""What every task provides: examples from rows, windows, a loss, decoding and metrics."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from torch import Tensor
+
+from bertkit.data import Columns, Row, Table, cell_text, find_columns
+from bertkit.errors import InputError
+from bertkit.network.heads import Head, HeadKind
+from bertkit.records import Prediction
+from bertkit.settings import DataOptions
+from bertkit.text import Tokenizer, Window
+
+
+@dataclass(slots=True)
+class Example:
+    """One row, as a task understands it."""
+
+    texts: tuple[str, ...]
+    target: Any = None  # None where the row has no label
+    row: Row | None = None
+    group: str | None = None  # rows of one group stay on one side of the validation split
+
+    @property
+    def is_blank(self) -> bool:
+        return not all(text and not text.isspace() for text in self.texts)
+
+
+class Sample(NamedTuple):
+    """The least that a loss can be computed on."""
+
+    windows: Sequence[Window]
+    target: Any
+
+
+class Scored(NamedTuple):
+    """An example with its windows, and the network's logits for each."""
+
+    example: Example
+    windows: Sequence[Window]
+    logits: Sequence[np.ndarray]
+
+
+class Reader(NamedTuple):
+    columns: Columns
+    example: Callable[[Row], Example]
+
+
+class Task(ABC):
+    name: ClassVar[str]
+    head_kind: ClassVar[HeadKind] = HeadKind.SEQUENCE
+    record: ClassVar[type[Prediction]]
+    main_metric: ClassVar[str]  # chooses the best epoch; higher is better
+
+    def __init__(self, labels: Sequence[str] = (), settings: dict[str, Any] | None = None) -> None:
+        self.labels = list(labels)
+        self.settings = settings or {}  # saved with the model
+
+    @property
+    def outputs(self) -> int:
+        return len(self.labels)
+
+    @property
+    @abstractmethod
+    def spreadsheet_fields(self) -> tuple[str, ...]:
+        """The fields of its records that `predict --out` adds as columns."""
+
+    @classmethod
+    def reader(cls, table: Table, options: DataOptions, labelled: bool, trained_on: Columns | None) -> Reader:
+        """Find the table's columns, and say how a row becomes an example."""
+        columns = find_columns(
+            table,
+            texts=options.text_columns,
+            label=options.label_column,
+            labelled=labelled,
+            trained_on=trained_on,
+        )
+        texts = text_reader(columns, options)
+
+        def example(row: Row) -> Example:
+            return Example(texts(row), cls.target(row.cells[columns.label]) if columns.label else None, row)
+
+        return Reader(columns, example)
+
+    @classmethod
+    def require_texts(cls, given: int, trained_on: int | None) -> None:
+        """Refuse an input of the wrong number of texts, which would get a confident, meaningless result."""
+        if given > 2:
+            raise InputError(f"An input is one text or a pair, not {given} texts.")
+        if (given, trained_on) == (1, 2):
+            raise InputError("This model reads pairs of texts. Give the second one with --pair.")
+        if (given, trained_on) == (2, 1):
+            raise InputError("This model was trained on single texts, not pairs.")
+
+    @classmethod
+    def target(cls, cell: Any) -> Any:
+        """What a label cell means; None for a blank one. A ValueError says what is wrong with it."""
+        return cell_text(cell).strip() or None
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, examples: Sequence[Example]) -> Self:
+        """The task with the labels, or the scale, of these examples."""
+
+    def check(self, examples: Sequence[Example], source: str) -> None:  # noqa: B027 (optional)
+        """Speak up about examples whose labels this task does not have."""
+
+    def stratum(self, example: Example) -> str:
+        """The validation split takes its share of each stratum."""
+        return ""
+
+    def identity(self, example: Example) -> tuple[str, ...]:
+        """Examples that agree in this would give each other away across the validation split."""
+        return example.texts
+
+    def windows(
+        self, examples: Sequence[Example], tokenizer: Tokenizer, max_length: int
+    ) -> list[list[Window]]:
+        return [[window] for window in tokenizer.windows([example.texts for example in examples], max_length)]
+
+    @abstractmethod
+    def samples(self, example: Example, windows: Sequence[Window]) -> list[Sample]: ...
+
+    def weight(self, sample: Sample) -> int:
+        """How many terms the sample adds to the loss."""
+        return 1
+
+    def prepare(self, head: Head, samples: Sequence[Sample]) -> None:  # noqa: B027 (optional)
+        """Give a new head a good start."""
+
+    def rows_shared_with(self, old: Self) -> list[tuple[int, int]]:
+        """Pairs of outputs, this task's and an earlier model's, that mean the same."""
+        return [(row, row) for row in range(self.outputs)]
+
+    @abstractmethod
+    def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
+        """The sum of all terms. `logits` has a row for each window, or each piece, of `samples` in order."""
+
+    def calibrate(self, head: Head, validation: Sequence[Scored]) -> None:  # noqa: B027 (optional)
+        """After training, fit what can be fitted on validation rows, into the head where possible."""
+
+    @abstractmethod
+    def decode(self, scored: Scored) -> Prediction: ...
+
+    @abstractmethod
+    def metrics(self, examples: Sequence[Example], predictions: Sequence[Any]) -> dict[str, float]: ...
+
+    def blank(self) -> Prediction:
+        fields = [name for name in self.record.__annotations__ if name not in self.record.optional]
+        return self.record(**dict.fromkeys(fields), error="This row has no text.")
+
+
+def text_reader(columns: Columns, options: DataOptions) -> Callable[[Row], tuple[str, ...]]:
+    if len(columns.texts) > 2 and not options.join:
+        raise InputError("BERT reads one text or a pair. To read several columns as one text, add --join.")
+
+    def texts(row: Row) -> tuple[str, ...]:
+        cells = tuple(cell_text(row.cells[column]) for column in columns.texts)
+        return ("\n".join(filter(None, cells)),) if options.join else cells
+
+    return texts

@@ -1,0 +1,78 @@
+"""Split texts into the pieces of a model's vocabulary."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import tokenizers
+
+from bertkit.text.windows import Pieces, Template, Window
+
+_HTML_BREAKS = r"(?i) ?(<br\s*/?>\s*)+"
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_TEXTS_AT_ONCE = 512  # the library's results are large, and are dropped as soon as they are arrays
+
+
+@dataclass(frozen=True)
+class SpecialPieces:
+    first: str = "[CLS]"
+    separator: str = "[SEP]"
+    unknown: str = "[UNK]"
+    mask: str = "[MASK]"
+    padding: str = "[PAD]"
+
+
+class Tokenizer:
+    def __init__(
+        self,
+        backend: tokenizers.Tokenizer,
+        special: SpecialPieces,
+        separators_between: int,
+        has_segments: bool,
+    ) -> None:
+        backend.no_padding()
+        backend.no_truncation()
+        # A normalizer, unlike a change to the text, keeps offsets pointing into the original.
+        breaks = tokenizers.normalizers.Replace(tokenizers.Regex(_HTML_BREAKS), " ")
+        others = [backend.normalizer] if backend.normalizer else []
+        backend.normalizer = tokenizers.normalizers.Sequence([breaks, *others])
+        self.backend = backend
+        self.special = special
+        first, separator = self.to_ids([special.first, special.separator])
+        self.template = Template(first, separator, separators_between, has_segments)
+
+    def split(self, texts: Iterable[str], *, offsets: bool = False) -> Iterator[Pieces]:
+        """The pieces of each text, however long it is."""
+        encode = self.backend.encode_batch if offsets else self.backend.encode_batch_fast
+        remaining = (text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text) for text in texts)
+        while chunk := list(islice(remaining, _TEXTS_AT_ONCE)):
+            for encoding in encode(chunk, add_special_tokens=False):
+                pieces = Pieces(np.array(encoding.ids, dtype=np.int32))
+                if offsets:
+                    pieces.offsets = np.array(encoding.offsets, dtype=np.int32).reshape(-1, 2)
+                    pieces.words = np.array(encoding.word_ids, dtype=np.int32)
+                yield self._without_typed_frame(pieces)
+
+    def windows(
+        self, inputs: Sequence[Sequence[str]], max_length: int, *, offsets: bool = False
+    ) -> list[Window]:
+        """One window for each input, which is one text or a pair."""
+        pieces = self.split((text for texts in inputs for text in texts), offsets=offsets)
+        return [self.template.fit([next(pieces) for _ in texts], max_length) for texts in inputs]
+
+    def to_ids(self, pieces: Iterable[str]) -> list[int]:
+        unknown = self.backend.token_to_id(self.special.unknown)
+        return [unknown if (found := self.backend.token_to_id(piece)) is None else found for piece in pieces]
+
+    def to_pieces(self, ids: Iterable[int]) -> list[str]:
+        return [self.backend.id_to_token(int(piece_id)) or self.special.unknown for piece_id in ids]
+
+    def _without_typed_frame(self, pieces: Pieces) -> Pieces:
+        """Tutorials type `[CLS]` and `[SEP]` around a text; the template adds them, and once is enough."""
+        if len(pieces) and pieces.ids[0] == self.template.first:
+            pieces = pieces[1:]
+        if len(pieces) and pieces.ids[-1] == self.template.separator:
+            pieces = pieces[:-1]
+        return pieces

@@ -1,0 +1,97 @@
+"""A window is what the encoder reads at once: one text or a pair, cut to length, between special pieces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(slots=True)
+class Pieces:
+    """The pieces of one text, without special ones. `offsets` and `words` are filled only on request."""
+
+    ids: np.ndarray
+    offsets: np.ndarray | None = None  # [pieces, 2], in code points of the original text
+    words: np.ndarray | None = None  # the number of the word that each piece belongs to
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        assert self.offsets is not None, "split the text with offsets=True"
+        return [(start, end) for start, end in self.offsets.tolist()]
+
+    def __getitem__(self, chosen: slice | np.ndarray) -> "Pieces":
+        if self.offsets is None or self.words is None:
+            return Pieces(self.ids[chosen])
+        return Pieces(self.ids[chosen], self.offsets[chosen], self.words[chosen])
+
+
+@dataclass(slots=True, eq=False)
+class Window:
+    ids: np.ndarray
+    second_segment: int  # where segment 1 begins; the window's length if it has none
+    parts: tuple[Pieces, ...]  # what it holds of each text
+    starts: tuple[int, ...]  # where each part begins in `ids`
+    truncated: bool = False
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def place(self, part: int) -> slice:
+        """Where the pieces of a part lie, in `ids` or in anything computed from them."""
+        return slice(self.starts[part], self.starts[part] + len(self.parts[part]))
+
+
+@dataclass(frozen=True)
+class Template:
+    """`[CLS] a [SEP] b [SEP]` for BERT, `<s> a </s></s> b </s>` for RoBERTa."""
+
+    first: int
+    separator: int
+    separators_between: int
+    has_segments: bool
+
+    def room(self, max_length: int, texts: int) -> int:
+        """How many pieces of text fit beside the special ones."""
+        return max_length - 2 - (texts - 1) * self.separators_between
+
+    def join(self, *parts: Pieces, truncated: bool = False) -> Window:
+        """A window of exactly these pieces."""
+        starts: tuple[int, ...] = (1,)
+        if len(parts) == 2:
+            starts = (1, 1 + len(parts[0]) + self.separators_between)
+        ids = np.full(starts[-1] + len(parts[-1]) + 1, self.separator, dtype=np.int32)
+        ids[0] = self.first
+        for start, part in zip(starts, parts, strict=True):
+            ids[start : start + len(part)] = part.ids
+        second_segment = starts[1] if len(parts) == 2 and self.has_segments else len(ids)
+        return Window(ids, second_segment, parts, starts, truncated)
+
+    def fit(self, parts: Sequence[Pieces], max_length: int) -> Window:
+        """A window of at most `max_length` pieces, keeping the head and tail of what is too long."""
+        lengths = [len(part) for part in parts]
+        room = self.room(max_length, len(parts))
+        if sum(lengths) <= room:
+            return self.join(*parts)
+        return self.join(*map(head_and_tail, parts, share(room, lengths)), truncated=True)
+
+
+def share(room: int, lengths: Sequence[int]) -> list[int]:
+    """Divide too little room between texts: a short one stays whole, long ones get halves.
+
+    In a room of 10, lengths (3, 20) get (3, 7), and (8, 20) get (5, 5).
+    """
+    if len(lengths) == 1:
+        return [room]
+    first = min(lengths[0], max(room - lengths[1], (room + 1) // 2))
+    return [first, room - first]
+
+
+def head_and_tail(pieces: Pieces, count: int) -> Pieces:
+    """The first quarter and last three quarters of `count` pieces: a text's verdict tends to come last."""
+    if len(pieces) <= count:
+        return pieces
+    head = (count + 2) // 4
+    return pieces[np.r_[:head, len(pieces) - (count - head) : len(pieces)]]

@@ -1,0 +1,1 @@
+"""The one training loop, and what fine-tuning and pre-training put around it."""

@@ -1,0 +1,198 @@
+"""Fine-tuning as a job for the loop: any task, any number of top layers."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from bertkit.checkpoint import Checkpoint
+from bertkit.inference.batching import pack, passes
+from bertkit.inference.predictor import score
+from bertkit.network.hardware import Hardware
+from bertkit.network.heads import Head, Network
+from bertkit.network.layers import Lookup
+from bertkit.network.layouts import Packed
+from bertkit.network.team import Team
+from bertkit.tasks import Example, Sample, Scored, Task
+from bertkit.text import Window
+from bertkit.training.frozen import FrozenLayers, StateCache
+from bertkit.training.loop import Schedule
+from bertkit.training.plan import Plan
+
+_LAYER_DECAY = 0.9  # each layer learns a little more slowly than the one above it
+_NEW_LAYER_BOOST = 20  # the output layer starts from nothing, and has far to go
+_MAX_NEW_LAYER_LR = 4e-3
+
+
+@dataclass
+class Material:
+    """The tokenised data of a run."""
+
+    task: Task
+    samples: Sequence[Sample]
+    validation: Sequence[Example]
+    validation_windows: Sequence[Sequence[Window]]
+
+    def windows(self, team: Team) -> list[Window]:
+        """The windows that this process runs. A sample always goes to the same one, which caches it."""
+        groups = [
+            *(sample.windows for sample in team.share(self.samples)),
+            *team.share(self.validation_windows),
+        ]
+        return [window for group in groups for window in group]
+
+
+class FineTuning:
+    def __init__(
+        self,
+        base: Checkpoint,
+        material: Material,
+        plan: Plan,
+        frozen: FrozenLayers | StateCache | None,
+        hardware: Hardware,
+        team: Team,
+        seed: int,
+    ) -> None:
+        self.material, self.task, self.plan, self.frozen = material, material.task, plan, frozen
+        self.hardware, self.team = hardware, team
+        self.budget = hardware.piece_budget(base.config.width)
+        steps_per_epoch = math.ceil(len(material.samples) / plan.batch_size)
+        self.schedule = Schedule(steps_per_epoch * plan.epochs, steps_per_epoch, seed)
+        encoder = base.encoder()
+        self.network = Network(encoder, _starting_head(base, material, seed))
+        self._all_pieces = encoder.embeddings.pieces
+        if frozen is None:
+            encoder.embeddings.pieces = _UsedRows(self._all_pieces, material.windows(Team()))
+        else:
+            encoder.embeddings.requires_grad_(False)
+            encoder.blocks[: base.config.layers - plan.layers].requires_grad_(False)
+        for parameter in self.network.parameters():
+            if parameter.requires_grad:
+                parameter.data = parameter.data.clone()  # off the checkpoint's memory map
+        hardware.place(encoder)
+        self.network.to(hardware.device)
+
+    def learning_rate(self, parameter_name: str) -> float:
+        part, kind, number = parameter_name.split(".")[:3]
+        if part == "head":
+            boosted = max(self.plan.lr, min(self.plan.lr * _NEW_LAYER_BOOST, _MAX_NEW_LAYER_LR))
+            return boosted if kind == "out" else self.plan.lr
+        layer = int(number) + 1 if kind == "blocks" else 0
+        return self.plan.lr * _LAYER_DECAY ** (self.network.encoder.config.layers - layer)
+
+    def losses(self, step: int) -> Iterator[Tensor]:
+        epoch, place = divmod(step, self.schedule.validate_every)
+        indices = self._batches[epoch][place]
+        samples = self.material.samples
+        weight = max(sum(self.task.weight(samples[index]) for index in indices), 1)
+        mine = [samples[index] for index in indices if index % self.team.size == self.team.rank]
+        for group in passes(mine, lambda sample: sum(map(len, sample.windows)), self._training_budget):
+            logits = self.forward([window for sample in group for window in sample.windows])
+            yield self.task.loss(logits, group) / weight
+
+    def forward(self, windows: Sequence[Window]) -> Tensor:
+        if self.frozen is None:
+            return self.network(*pack(windows, self.hardware.device))
+        layout = Packed([len(window) for window in windows], self.hardware.device)
+        return self.network.finish(self.frozen(windows), layout, self.frozen.depth)
+
+    def score_validation(self) -> list[Scored]:
+        examples, windows = self.material.validation, self.material.validation_windows
+        mine = score(
+            self.task, self.forward, self.team.share(examples), self.team.share(windows), self.budget
+        )
+        return list(map(Scored, examples, windows, self.team.merge([scored.logits for scored in mine])))
+
+    def validate(self) -> dict[str, float]:
+        if not self.material.validation:
+            return {}
+        validation = self.score_validation()
+        metrics = self.task.metrics(
+            self.material.validation, [self.task.decode(scored) for scored in validation]
+        )
+        return {"loss": self._mean_loss(validation), **metrics}
+
+    def merit(self, metrics: dict[str, float]) -> tuple[float, ...]:
+        return (metrics[self.task.main_metric], -metrics["loss"]) if metrics else ()
+
+    def describe(self, entry: dict[str, float]) -> str:
+        """A line about one entry of the history."""
+        epoch = int(entry["step"]) // self.schedule.validate_every
+        shown = [name for name in dict.fromkeys(("loss", "accuracy", self.task.main_metric)) if name in entry]
+        validation = (
+            "; validation " + ", ".join(f"{name} {entry[name]:.4f}" for name in shown) if shown else ""
+        )
+        return f"Epoch {epoch}/{self.plan.epochs}: training loss {entry['train_loss']:.4f}{validation}"
+
+    def finished_network(self) -> Network:
+        embeddings = self.network.encoder.embeddings
+        if isinstance(embeddings.pieces, _UsedRows):
+            self._all_pieces.weight.data[embeddings.pieces.used] = embeddings.pieces.weight.data.cpu()
+            embeddings.pieces = self._all_pieces
+        return self.network
+
+    @cached_property
+    def _batches(self) -> list[list[np.ndarray]]:
+        """For each epoch, the samples of each step. Batches are evened out, so that none is a few stragglers."""
+        generator = np.random.default_rng(self.schedule.seed)
+        orders = (generator.permutation(len(self.material.samples)) for _ in range(self.plan.epochs))
+        return [np.array_split(order, self.schedule.validate_every) for order in orders]
+
+    @property
+    def _training_budget(self) -> int:
+        """A last layer that computes one row a window keeps next to nothing for its backward pass."""
+        is_light = self.task.head_kind.reads_first and self.plan.layers <= 1 and self.frozen is not None
+        return self.budget * (8 if is_light else 2)
+
+    def _mean_loss(self, validation: Sequence[Scored]) -> float:
+        samples: list[Sample] = []
+        rows: list[np.ndarray] = []
+        for example, windows, logits in validation:
+            by_window = dict(zip(windows, logits, strict=True))
+            for sample in self.task.samples(example, windows):
+                samples.append(sample)
+                rows += [by_window[window] for window in sample.windows]
+        if not samples:
+            return 0.0
+        total = self.task.loss(torch.from_numpy(np.vstack(rows)), samples)
+        return total.item() / max(sum(map(self.task.weight, samples)), 1)
+
+
+class _UsedRows(Lookup):
+    """The rows of the vocabulary that occur in the data.
+
+    The others would get no gradient and stay as they are, yet cost the optimizer a fifth of its time.
+    """
+
+    def __init__(self, whole: Lookup, windows: Sequence[Window]) -> None:
+        nn.Module.__init__(self)
+        occurs = np.zeros(len(whole.weight), dtype=bool)
+        for window in windows:
+            occurs[window.ids] = True
+        self.used = torch.from_numpy(np.flatnonzero(occurs))
+        self.rows = nn.Buffer(torch.from_numpy(occurs.cumsum() - 1))
+        self.weight = nn.Parameter(whole.weight.data[self.used])
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return F.embedding(self.rows[ids], self.weight)
+
+
+def _starting_head(base: Checkpoint, material: Material, seed: int) -> Head:
+    """A new head. When `base` was trained for the same task, the labels that remain keep their rows."""
+    task = material.task
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        head = base.new_head(task.head_kind, task.outputs)
+    task.prepare(head, material.samples)
+    if base.task == task.name:
+        old_task = type(task)(base.labels)
+        old = base.head(task.head_kind, old_task.outputs)
+        for row, old_row in task.rows_shared_with(old_task):
+            head.out.weight.data[row] = old.out.weight.data[old_row]
+            head.out.bias.data[row] = old.out.bias.data[old_row]
+    return head

@@ -1,0 +1,87 @@
+"""Decide what the user left open: length, depth, epochs, batch size and learning rate.
+
+The rule counts arithmetic and never reads a clock, so the same data on the same kind of machine always
+gets the same plan.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bertkit.errors import InputError
+from bertkit.network.encoder import EncoderConfig
+from bertkit.network.hardware import Hardware
+from bertkit.settings import TrainOptions
+
+_SECONDS_ALLOWED = 100 * 60
+_SHORTER_LENGTHS = (384, 256, 192, 128)
+_FLOPS_PER_THREAD = {"fp32": 75e9, "bf16": 250e9}
+_GPU_FLOPS = 20e12
+
+
+@dataclass(frozen=True)
+class Plan:
+    layers: int  # counted from the top; training all of them trains the embeddings too
+    max_length: int
+    epochs: int
+    batch_size: int
+    lr: float  # of the top layer
+
+
+@dataclass(frozen=True)
+class Workload:
+    """The size of a job, for an estimate of its cost."""
+
+    config: EncoderConfig
+    hardware: Hardware
+    lengths: Sequence[int]  # of every window
+    samples: int
+    outputs: int
+    reads_first: bool
+
+    def seconds(self, layers: int, max_length: int, epochs: int) -> float:
+        config = self.config
+        matrices = 2 * config.width * (4 * config.width + 2 * config.inner_width)
+        cut = [min(length, max_length) for length in self.lengths]
+        one_layer = sum(length * (matrices + 4 * length * config.width) for length in cut)
+        costs = [one_layer] * (config.layers - 1) + [matrices * len(cut) if self.reads_first else one_layer]
+        frozen = config.layers - layers
+        flops = sum(costs[:frozen]) + 3 * epochs * sum(costs[frozen:])  # backward is twice forward
+        if self.hardware.device.type != "cpu":
+            return flops / _GPU_FLOPS
+        return flops / (_FLOPS_PER_THREAD[self.hardware.precision] * min(self.hardware.threads, 16))
+
+
+def make_plan(options: TrainOptions, work: Workload) -> Plan:
+    config = work.config
+    batch_size = options.batch_size or (32 if work.samples >= 2000 else 16)
+    epochs = options.epochs or _epochs(work, batch_size)
+    layers = config.layers if options.layers == "all" else options.layers
+    if layers is not None and layers > config.layers:
+        raise InputError(f"--layers is {layers}, but this model has {config.layers}. Use --layers all.")
+
+    def fits(layers: int, max_length: int) -> bool:
+        return work.seconds(layers, max_length, epochs) <= _SECONDS_ALLOWED
+
+    # Length comes first, since no depth makes up for text that was never read.
+    lengths = [config.max_length, *(length for length in _SHORTER_LENGTHS if length < config.max_length)]
+    max_length = options.max_length or next((length for length in lengths if fits(1, length)), lengths[-1])
+    if layers is None:
+        layers = next((layers for layers in range(config.layers, 1, -1) if fits(layers, max_length)), 1)
+    if layers == 0 and options.epochs is None:
+        epochs *= 3  # a head alone learns slowly, and its epochs cost nothing
+    return Plan(layers, max_length, epochs, batch_size, options.lr or default_lr(config, layers))
+
+
+def _epochs(work: Workload, batch_size: int) -> int:
+    """Three, or more where that would be too few steps to tell the labels apart."""
+    steps_wanted = 60 + 13 * work.outputs
+    return min(max(3, math.ceil(steps_wanted / math.ceil(work.samples / batch_size))), 12)
+
+
+def default_lr(config: EncoderConfig, layers: int) -> float:
+    """Fewer and narrower layers take larger steps."""
+    if layers == 0:
+        return 1e-3
+    at_base_width = 1e-4 if layers > 4 else 2e-4
+    return float(f"{at_base_width * min(768 / config.width, 3) ** (1 if config.width <= 768 else 2.5):.1e}")

@@ -1,0 +1,158 @@
+"""From a user's table to everything that a fine-tuning job needs."""
+
+import shutil
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from bertkit.checkpoint import Checkpoint
+from bertkit.data import Source
+from bertkit.errors import InputError
+from bertkit.network.hardware import Hardware
+from bertkit.network.team import Team
+from bertkit.progress import note, plural, warn
+from bertkit.settings import DataOptions, TrainOptions, checked_length
+from bertkit.tasks import Example, Task
+from bertkit.tasks.detection import detect_task, open_source
+from bertkit.tasks.labelled import Labelled
+from bertkit.text import Window
+from bertkit.training import checks
+from bertkit.training.fine_tuning import Material
+from bertkit.training.frozen import FrozenLayers, StateCache
+from bertkit.training.plan import Plan, Workload, make_plan
+from bertkit.training.split import split
+
+_BYTES_TO_LEAVE_FREE = 2 << 30  # for the training state and the model
+
+
+@dataclass
+class TrainingData:
+    task: Task
+    options: DataOptions
+    labelled: Labelled
+    training: list[Example]
+    validation: list[Example]
+    validation_hash: str | None
+
+    @classmethod
+    def read(
+        cls, data: Source, valid: Source | None, task_name: str | None, options: DataOptions, seed: int
+    ) -> "TrainingData":
+        table = open_source(data, options.encoding)
+        kind = detect_task(table, options, task_name)
+        labelled = Labelled.read(kind, table, options)
+        task = kind.fit(labelled.examples)
+        note(_describe_data(labelled, task))
+        checks.flag_conflicts(labelled.examples, task)
+        if valid is None:
+            training, validation = split(labelled.examples, task, seed)
+            if not validation:
+                warn("There are too few rows to set any aside, so this model will not be validated.")
+            return cls(task, options, labelled, training, validation, None)
+        given = Labelled.read(
+            kind, open_source(valid, options.encoding), options.without_groups(), labelled.columns
+        )
+        task.check(given.examples, given.table.name)
+        checks.flag_overlap(labelled.examples, given.examples)
+        return cls(task, options, labelled, labelled.examples, given.examples, given.digest)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {
+            "task": self.task.name,
+            "data_hash": self.labelled.digest,
+            "validation_data_hash": self.validation_hash,
+        }
+
+
+class Preparation:
+    """Tokenised data and cached layers, which all the jobs of one command share."""
+
+    def __init__(self, data: TrainingData, base: Checkpoint, hardware: Hardware, team: Team) -> None:
+        checks.require_readable(data.labelled.examples, base)
+        self.data, self.base, self.hardware, self.team = data, base, hardware, team
+        self._windows: tuple[int, list[list[Window]]] = (0, [])
+
+    def windows(self, max_length: int) -> list[list[Window]]:
+        """Those of each training example, then of each validation example."""
+        if self._windows[0] != max_length:
+            examples = self.data.training + self.data.validation
+            self._windows = (max_length, self.data.task.windows(examples, self.base.tokenizer, max_length))
+        return self._windows[1]
+
+    def material(self, max_length: int) -> Material:
+        task, training, windows = self.data.task, self.data.training, self.windows(max_length)
+        samples = [sample for pair in zip(training, windows, strict=False) for sample in task.samples(*pair)]
+        if not samples:
+            raise InputError(f"{self.data.labelled.table.name} has nothing to train on.")
+        return Material(task, samples, self.data.validation, windows[len(training) :])
+
+    def workload(self, max_length: int | None) -> Workload:
+        task = self.data.task
+        material = self.material(checked_length(max_length, self.base.config.max_length))
+        lengths = [len(window) for window in material.windows(Team())]
+        samples = len(material.samples)
+        return Workload(
+            self.base.config, self.hardware, lengths, samples, task.outputs, task.head_kind.reads_first
+        )
+
+    def plan(self, options: TrainOptions) -> Plan:
+        return make_plan(options, self.workload(options.max_length))
+
+    def frozen(self, plan: Plan, folder: Path) -> FrozenLayers | StateCache | None:
+        """The source of states for the plan's lowest trained layer; None when everything trains."""
+        depth = self.base.config.layers - plan.layers
+        if depth == 0:
+            return None
+        layers = FrozenLayers(self.base, self.hardware, depth, self.data.task.head_kind.reads_first)
+        windows = self.material(plan.max_length).windows(self.team)
+        if not windows:
+            return layers
+        budget = self.hardware.piece_budget(
+            self.base.config.width
+        )  # with the team, it fixes the file's order
+        path = folder / f"states-{depth}-{plan.max_length}-{self.team.rank}-of-{self.team.size}-{budget}.bin"
+        needed = layers.stored_bytes(windows) - (path.stat().st_size if path.exists() else 0)
+        if needed > 0 and needed + min(needed, _BYTES_TO_LEAVE_FREE) > shutil.disk_usage(folder).free:
+            warn(
+                f"There is no room to cache {needed / 1e9:.1f} GB in {folder}, so frozen layers run every epoch."
+            )
+            return layers
+        return StateCache(layers, windows, path)
+
+    def truncated(self, max_length: int) -> int:
+        return sum(any(window.truncated for window in own) for own in self.windows(max_length))
+
+    def describe(self, plan: Plan) -> str:
+        depth = self.base.config.layers
+        trained = {0: "only the head", depth: f"all {depth} layers"}.get(
+            plan.layers, f"the top {plan.layers} of {depth} layers"
+        )
+        lines = [
+            f"Plan: train {trained} of {self.base.name} on {self.hardware}.",
+            f"  {plural(plan.epochs, 'epoch')} over {plural(len(self.data.training), 'row')} in batches of "
+            f"{plan.batch_size}, learning rate {plan.lr:g}; {plural(len(self.data.validation), 'row')} for validation.",
+        ]
+        if truncated := self.truncated(plan.max_length):
+            lines.append(
+                f"  {plural(truncated, 'text')} over {plan.max_length} pieces: the head and tail are kept."
+            )
+        return "\n".join(lines)
+
+    def settings(self, options: TrainOptions) -> dict[str, Any]:
+        """What a resumed run must have in common with the one that it continues."""
+        return {
+            **self.data.settings,
+            "model": self.base.public_name,
+            **asdict(options),
+            "precision": self.hardware.precision,
+        }
+
+
+def _describe_data(labelled: Labelled, task: Task) -> str:
+    columns = labelled.columns
+    found = "text " + " and ".join(f"'{name}'" for name in columns.texts)
+    found += f", label '{columns.label}'" if columns.label else ""
+    skipped = f", skipping {labelled.skipped:,} with a blank text or label" if labelled.skipped else ""
+    labels = f", {plural(len(task.labels), 'label')}" if len(task.labels) > 1 else ""
+    return f"Read {plural(len(labelled.examples), 'row')} ({found}){skipped}. Task: {task.name}{labels}."

@@ -1,0 +1,66 @@
+"""Set validation rows aside.
+
+Each group of rows draws a lot from a hash of its own text, so it stays on its side as the file grows or is
+reordered. Only where chance leaves a class with far too few or too many validation rows is a lot overruled.
+"""
+
+import hashlib
+import math
+from collections.abc import Sequence
+
+from bertkit.tasks import Example, Task
+
+SHARE = 0.1
+_FEWEST_TO_SPARE_ONE = 5
+
+
+def split(examples: Sequence[Example], task: Task, seed: int) -> tuple[list[Example], list[Example]]:
+    """The training examples and the validation examples, each in their own order."""
+    groups = group_names(examples, task)
+    strata: dict[str, set[str]] = {}
+    for example, group in zip(examples, groups, strict=True):
+        strata.setdefault(task.stratum(example), set()).add(group)
+    lots = {group: lot(group, seed) for group in set(groups)}
+    held_out: set[str] = set()
+    needed_for_training: set[str] = set()
+    for members in strata.values():
+        ranked = sorted(members, key=lots.__getitem__)
+        drawn = sum(lots[group] < SHARE for group in ranked)
+        fewest = max(int(len(ranked) * SHARE / 2), len(ranked) >= _FEWEST_TO_SPARE_ONE)
+        held_out.update(ranked[: min(max(drawn, fewest), math.ceil(len(ranked) * SHARE * 1.5))])
+        needed_for_training.add(ranked[-1])
+    held_out -= needed_for_training
+    sides: tuple[list[Example], list[Example]] = ([], [])
+    for example, group in zip(examples, groups, strict=True):
+        sides[group in held_out].append(example)
+    return sides
+
+
+def lot(name: str, seed: int) -> float:
+    """A number from 0 to 1 that depends only on the name and the seed."""
+    digest = hashlib.blake2b(f"{seed}:{name!a}".encode(), digest_size=8).digest()
+    return int.from_bytes(digest) / 2**64
+
+
+def fingerprint(texts: Sequence[str]) -> str:
+    """Equal for texts that differ only in case and spacing."""
+    return hashlib.blake2b(
+        ascii([text.casefold().split() for text in texts]).encode(), digest_size=12
+    ).hexdigest()
+
+
+def group_names(examples: Sequence[Example], task: Task) -> list[str]:
+    """A name for each example, shared with all that are linked to it by an equal text or a common group."""
+    parents: dict[str, str] = {}
+
+    def root(name: str) -> str:
+        while (parent := parents.get(name, name)) != name:
+            parents[name] = name = parents.get(parent, parent)
+        return name
+
+    names = [f"text {fingerprint(task.identity(example))}" for example in examples]
+    for example, name in zip(examples, names, strict=True):
+        if example.group is not None:
+            first, second = sorted((root(f"group {example.group}"), root(name)))
+            parents[second] = first
+    return [root(name) for name in names]
