@@ -1,0 +1,25 @@
+"""Users' files: tables in, tables out, and which columns hold the texts and the label."""
+
+from bertkit.data.cells import cell_number, cell_text
+from bertkit.data.columns import Columns, find_columns
+from bertkit.data.files import open_text
+from bertkit.data.labels import label_key, label_names
+from bertkit.data.sources import Source, open_table
+from bertkit.data.table import Row, Table
+from bertkit.data.writing import write_results, write_table
+
+__all__ = [
+    "Columns",
+    "Row",
+    "Source",
+    "Table",
+    "cell_number",
+    "cell_text",
+    "find_columns",
+    "label_key",
+    "label_names",
+    "open_table",
+    "open_text",
+    "write_results",
+    "write_table",
+]

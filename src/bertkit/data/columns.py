@@ -1,0 +1,119 @@
+"""Which columns hold the texts and the label: by name if possible, else by content, and never by a toss."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from bertkit.data.names import LABELS, NEITHER, PAIRS, SURE_LABELS, SURE_TEXTS, TEXTS, name_key
+from bertkit.data.profiles import Profile, profile, spread_sample
+from bertkit.data.table import Table
+from bertkit.errors import InputError
+
+Looks = Callable[[str], Profile]
+
+
+@dataclass(frozen=True)
+class Columns:
+    texts: tuple[str, ...]
+    label: str | None
+
+
+def find_columns(
+    table: Table,
+    *,
+    texts: Sequence[str | int] = (),
+    label: str | int | None = None,
+    labelled: bool = True,
+    trained_on: Columns | None = None,
+) -> Columns:
+    """Complete what the user chose. `trained_on` gives the names to prefer and the number of texts."""
+    rows = cache(lambda: spread_sample(table))
+    looks = cache(lambda column: profile(rows(), column))
+    label_column = table.column(label) if labelled and label is not None else None
+    free = [column for column in table.columns if column != label_column]
+    text_columns = [table.column(text) for text in texts] or _find_texts(table, free, looks, trained_on)
+    if trained_on and len(text_columns) != len(trained_on.texts):
+        raise _unclear_texts(table, trained_on)
+    if label_column in text_columns:
+        raise InputError(f"--text-column and --label-column both name '{label_column}'. Change one of them.")
+    if labelled and label_column is None:
+        free = [column for column in free if column not in text_columns]
+        label_column = _find_label(table, free, looks, trained_on)
+    return Columns(tuple(text_columns), label_column)
+
+
+def _find_texts(table: Table, free: list[str], looks: Looks, trained_on: Columns | None) -> list[str]:
+    count = len(trained_on.texts) if trained_on else None
+    if trained_on:
+        same = [column for name in trained_on.texts if (column := table.named(name)) and column in free]
+        # A position means little in another file, unless there is text at it.
+        if len(same) == count and all(not column.isdecimal() or looks(column).is_prose for column in same):
+            return same
+    if len(free) == 1:
+        return free
+    if count != 1:
+        for pair in PAIRS:
+            if len(found := _named(free, pair)) == 2:
+                return found
+    if count in (None, 1) and len(found := _named(free, SURE_TEXTS)) == 1:
+        return found
+
+    free = [column for column in free if name_key(column) not in NEITHER + SURE_LABELS]
+    worded = [column for column in free if looks(column).is_words or not table.sample]
+    prose = [column for column in worded if looks(column).is_prose]
+    likely = prose or [column for column in worded if name_key(column) not in LABELS]
+    if count in (None, 1) and len(found := _named(likely, TEXTS)) == 1:
+        return found
+    if not prose and len(likely) > 1:
+        likely = [column for column in likely if not looks(column).is_classes and not looks(column).is_codes]
+    # Names such as `claim_a` and `claim_b`, or none at all, leave no other reading than a pair.
+    is_pair = len(prose) == 2 and name_key(prose[0])[:-1] == name_key(prose[1])[:-1]
+    if len(likely) == (count or (2 if is_pair else 1)):
+        return likely
+    raise _unclear_texts(table, trained_on)
+
+
+def _find_label(table: Table, free: list[str], looks: Looks, trained_on: Columns | None) -> str:
+    same = table.named(trained_on.label) if trained_on and trained_on.label and table.has_header else None
+    if same and same in free and not same.isdecimal():
+        return same
+    if sure := _named(free, SURE_LABELS):
+        return sure[0]
+    likely = _named(free, LABELS) or _labels_by_content(table, free, looks)
+    if len(likely) == 1:
+        return likely[0]
+    problem = f"could be any of {', '.join(likely)}" if likely else "was not found"
+    raise InputError(
+        f"The label column of {table.name} {problem}. Set --label-column to a name or a position:\n"
+        f"{table.describe()}"
+    )
+
+
+def _labels_by_content(table: Table, free: list[str], looks: Looks) -> list[str]:
+    free = [column for column in free if name_key(column) not in NEITHER]
+    free = [column for column in free if not looks(column).is_counter and not looks(column).is_prose]
+    full = [column for column in free if not looks(column).is_mostly_blank] or free
+    likely = [column for column in full if looks(column).is_classes or looks(column).is_scores]
+    if not likely and len(full) == 1 and (len(table.sample) < 20 or looks(full[0]).is_numbers):
+        return full
+    # Beside class numbers, a column of codes tells where each row came from.
+    uncoded = [column for column in likely if not looks(column).is_codes]
+    if not table.has_header and len(uncoded) == 1 and looks(uncoded[0]).is_numbers:
+        return uncoded
+    return likely
+
+
+def _named(columns: list[str], keys: Sequence[str]) -> list[str]:
+    return [column for key in keys for column in columns if name_key(column) == key]
+
+
+def _unclear_texts(table: Table, trained_on: Columns | None) -> InputError:
+    wanted = "Set --text-column (twice for a pair)"
+    if trained_on:
+        times = {1: "once", 2: "twice"}.get(len(trained_on.texts), f"{len(trained_on.texts)} times")
+        wanted = f"The model was trained on {' and '.join(map(repr, trained_on.texts))}. "
+        wanted += f"Set --text-column {times}"
+    return InputError(
+        f"Cannot tell where the text is in {table.name}. {wanted}, to a name or a position:\n"
+        f"{table.describe()}"
+    )
