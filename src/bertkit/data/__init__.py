@@ -6,7 +6,7 @@ from bertkit.data.files import open_text
 from bertkit.data.labels import label_key, label_names
 from bertkit.data.sources import Source, open_table
 from bertkit.data.table import Row, Table
-from bertkit.data.writing import write_results, write_table
+from bertkit.data.writing import check_results_path, write_results, write_table
 
 __all__ = [
     "Columns",
@@ -15,6 +15,7 @@ __all__ = [
     "Table",
     "cell_number",
     "cell_text",
+    "check_results_path",
     "find_columns",
     "label_key",
     "label_names",

@@ -31,14 +31,15 @@ def find_columns(
     looks = cache(lambda column: profile(rows(), column))
     label_column = table.column(label) if labelled and label is not None else None
     free = [column for column in table.columns if column != label_column]
-    text_columns = [table.column(text) for text in texts] or _find_texts(table, free, looks, trained_on)
+    flat = [column for column in free if not _is_nested(table, column)]
+    text_columns = [table.column(text) for text in texts] or _find_texts(table, flat, looks, trained_on)
     if trained_on and len(text_columns) != len(trained_on.texts):
         raise _unclear_texts(table, trained_on)
     if label_column in text_columns:
         raise InputError(f"--text-column and --label-column both name '{label_column}'. Change one of them.")
     if labelled and label_column is None:
         free = [column for column in free if column not in text_columns]
-        label_column = _find_label(table, free, looks, trained_on)
+        label_column = _trained_label(table, text_columns, trained_on) or _find_label(table, free, looks)
     return Columns(tuple(text_columns), label_column)
 
 
@@ -49,9 +50,9 @@ def _find_texts(table: Table, free: list[str], looks: Looks, trained_on: Columns
         # A position means little in another file, unless there is text at it.
         if len(same) == count and all(not column.isdecimal() or looks(column).is_prose for column in same):
             return same
-    if len(free) == 1:
+    if len(table.columns) == len(free) == 1:
         return free
-    if count != 1:
+    if count in (None, 2):
         for pair in PAIRS:
             if len(found := _named(free, pair)) == 2:
                 return found
@@ -73,10 +74,14 @@ def _find_texts(table: Table, free: list[str], looks: Looks, trained_on: Columns
     raise _unclear_texts(table, trained_on)
 
 
-def _find_label(table: Table, free: list[str], looks: Looks, trained_on: Columns | None) -> str:
-    same = table.named(trained_on.label) if trained_on and trained_on.label and table.has_header else None
-    if same and same in free and not same.isdecimal():
-        return same
+def _trained_label(table: Table, texts: list[str], trained_on: Columns | None) -> str | None:
+    same = table.named(trained_on.label) if trained_on and trained_on.label else None
+    if trained_on is None or same is None or same in texts:
+        return None
+    return same if not same.isdecimal() or tuple(texts) == trained_on.texts else None
+
+
+def _find_label(table: Table, free: list[str], looks: Looks) -> str:
     if sure := _named(free, SURE_LABELS):
         return sure[0]
     likely = _named(free, LABELS) or _labels_by_content(table, free, looks)
@@ -101,6 +106,10 @@ def _labels_by_content(table: Table, free: list[str], looks: Looks) -> list[str]
     if not table.has_header and len(uncoded) == 1 and looks(uncoded[0]).is_numbers:
         return uncoded
     return likely
+
+
+def _is_nested(table: Table, column: str) -> bool:
+    return any(isinstance(row.cells[column], list | dict) for row in table.sample)
 
 
 def _named(columns: list[str], keys: Sequence[str]) -> list[str]:

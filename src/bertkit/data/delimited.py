@@ -1,19 +1,21 @@
 """CSV, TSV and their kin, and files with one text a line."""
 
 import csv
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
 from bertkit.data.cells import excerpt, unguard_formula
-from bertkit.data.files import DataFile
+from bertkit.data.files import DataFile, is_code_fence
 from bertkit.data.header import Layout, filled, find_layout, used_width
 from bertkit.data.separators import find_separator, starts_with_text_name
 from bertkit.data.table import SAMPLE_ROWS, Row, Table
 from bertkit.errors import InputError
 
 _MAX_CELL = 2**26
+_WRAPPED = re.compile('".*"')
 _NO_SEPARATOR = "\ud800"  # cannot occur in decoded text
 
 
@@ -70,8 +72,7 @@ class _Reading:
             )
             try:
                 for cells in reader:
-                    # With one column, `""` is how a row with a blank text is written.
-                    if any(map(str.strip, cells)) or (self.separator == _NO_SEPARATOR and '"' in raw[0]):
+                    if self._is_row(cells, raw):
                         yield number, cells, raw
                     number, raw = reader.line_num + 1, []
             except csv.Error as error:
@@ -89,7 +90,8 @@ class _Reading:
 
     def check(self) -> tuple[Layout, bool]:
         """Read the whole file, or raise. Also tells if some quote is bare, as no CSV writer leaves one."""
-        first = islice(self.records(), SAMPLE_ROWS)
+        first = list(islice(self.records(), SAMPLE_ROWS))
+        plain = [cells for _, cells, raw in first if len(raw) == 1]
         layout = find_layout([[unguard_formula(cell) for cell in cells] for _, cells, _ in first])
         width, has_bare_quote = len(layout.columns), False
         for number, cells, raw in islice(self.records(), layout.start, None):
@@ -97,16 +99,26 @@ class _Reading:
                 raise self._fault(number, raw, f"has {used_width(cells)} cells, but the table has {width}")
             if not self.quoted and len(cells) < width and raw[0].count('"') % 2:
                 raise self._fault(number, raw, "is part of a quoted cell")
-            if len(raw) > 1 and self._swallows_rows(raw, width):
+            if len(raw) > 1 and self._swallows_rows(raw, width, plain):
                 raise self._fault(number, raw, "opens a quote that closes in a later row")
             if self.quoted and not has_bare_quote and '"' in raw[0]:
                 written = "".join(raw)
                 has_bare_quote = any('"' in cell and cell.replace('"', '""') not in written for cell in cells)
         return layout, has_bare_quote
 
-    def _swallows_rows(self, raw: list[str], width: int) -> bool:
-        """Texts seldom hold tabs, so lines with a full set of them are rows, whatever their quotes say."""
-        return self.separator == "\t" and min(raw[0].count("\t"), raw[-1].count("\t")) >= max(1, width - 1)
+    def _is_row(self, cells: list[str], raw: list[str]) -> bool:
+        if self.separator == _NO_SEPARATOR:
+            return bool(raw[0].strip())  # `""` is how a lone blank text is written
+        return any(map(str.strip, cells)) and not (len(cells) == 1 and is_code_fence(cells[0]))
+
+    def _swallows_rows(self, raw: list[str], width: int, plain: list[list[str]]) -> bool:
+        """Whether the lines of a quoted cell are really rows, like the `plain` ones that have a line each."""
+        lines = [line.rstrip("\r\n").split(self.separator) for line in raw]
+        if self.separator == "\t":  # texts seldom hold tabs
+            return min(len(lines[0]), len(lines[-1])) >= max(2, width)
+        return (width > 1 and all(len(line) == width for line in lines)) and any(
+            {line[end] for line in lines} <= {cells[end] for cells in plain if cells[end]} for end in (0, -1)
+        )
 
     def _fault(self, number: int, raw: list[str], problem: str) -> InputError:
         return InputError(
@@ -122,6 +134,9 @@ def _choose_reading(file: DataFile, separator: str, lines: list[str]) -> tuple[_
     first = next((cells for cells in split if filled(cells) > 1), [])
     spaced = separator != "\t" and bool(first) and all(cell.startswith(" ") for cell in first[1:])
     quoted, unquoted = (_Reading(file, separator, quoted, spaced) for quoted in (True, False))
+    wrapped = sum(any(_WRAPPED.fullmatch(cell.strip()) for cell in cells) for cells in split)
+    if wrapped > max(1, 0.7 * len(lines)):  # plainly quoted, so a fault is not a sign of the other kind
+        return quoted, quoted.check()[0]
     try:
         layout, has_bare_quote = quoted.check()
     except InputError as fault:
@@ -129,7 +144,7 @@ def _choose_reading(file: DataFile, separator: str, lines: list[str]) -> tuple[_
             return unquoted, unquoted.check()[0]
         except InputError as other:
             raise (other if separator == "\t" else fault) from None
-    if has_bare_quote:
+    if has_bare_quote and separator in ("\t", _NO_SEPARATOR):
         with suppress(InputError):
             return unquoted, unquoted.check()[0]
     return quoted, layout

@@ -28,6 +28,11 @@ def format_suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
+def is_code_fence(line: str) -> bool:
+    """Data pasted from a chat or a web page often keeps its Markdown fence."""
+    return line.startswith("```") and line.strip()[3:].lower() in ("", "csv", "tsv", "json", "jsonl")
+
+
 class DataFile:
     def __init__(self, path: str | os.PathLike[str], encoding: str | None = None) -> None:
         self.path = None if path == "-" or path == Path("-") else Path(path).expanduser()

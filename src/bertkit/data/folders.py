@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from bertkit.data.files import open_text
+from bertkit.data.files import format_suffix, open_text
 from bertkit.data.table import Row, Table
 from bertkit.errors import InputError
 
+_TABLES = {".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx"}
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -17,7 +18,7 @@ def read_folder(folder: Path, encoding: str | None) -> Table:
     if not files:
         files = [Path(path.name) for path in sorted(folder.glob("[!.]*.txt"))]
         columns.remove("label")
-    if not files:
+    if not files or all(format_suffix(file) in _TABLES for file in files):
         raise InputError(
             f"{folder} is a folder with no texts. Give a data file, or a folder with a sub-folder of text "
             "files for each class."

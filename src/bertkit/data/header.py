@@ -54,10 +54,12 @@ def _named_header(grid: Grid) -> int | None:
     )
     for _, _, at in ranked:
         row, titles = grid[at], grid[:at]
+        below = [other for other in grid[at + 1 :] if other != row]
         only_titles = all(filled(title) < filled(row) for title in titles)
-        if known_names(row) > 1 and (only_titles or not any(_recurs(title, grid[at:]) for title in titles)):
+        is_plain = (known_names(row) > 1 and _recurring(row, below) < 2) or known_names(row) == len(row)
+        if only_titles and (is_plain or _is_header(row, below)):
             return at
-        if only_titles and _is_header(row, grid[at + 1 :]):
+        if is_plain and known_names(row) > 1 and not any(_recurring(title, grid[at:]) for title in titles):
             return at
     return None
 
@@ -72,10 +74,11 @@ def _is_header(row: Sequence[str], below: Grid) -> bool:
     if list(row) in ([str(first + n) for n in range(len(row))] for first in (0, 1)):
         return True
     below = [other for other in below if other != row]
-    if any(cell_number(cell) is not None for cell in row) or _recurs(row, below):
+    if any(cell_number(cell) is not None for cell in row) or _recurring(row, below):
         return False
     columns = [(cell.strip(), _column(below, at)) for at, cell in enumerate(row) if cell.strip()]
-    if any(_names_numbers(name, values) for name, values in columns):
+    has_sentence = any(name.endswith((".", "!", "。")) and not _is_name(name[:-1]) for name, _ in columns)
+    if not has_sentence and any(_names_numbers(name, values) for name, values in columns):
         return True
     if known_names(row):
         # In `How are you,question` the familiar word is a label, beside the real text.
@@ -90,8 +93,9 @@ def _column(grid: Grid, at: int) -> list[str]:
     return [row[at] for row in grid if at < len(row) and row[at].strip()]
 
 
-def _recurs(row: Sequence[str], below: Grid) -> bool:
-    return any(
+def _recurring(row: Sequence[str], below: Grid) -> int:
+    """How many of the row's cells come again in their column, as labels do and names do not."""
+    return sum(
         label_key(cell) in {label_key(value) for value in _column(below, at) if len(value) < 100}
         for at, cell in enumerate(row)
     )
@@ -102,8 +106,9 @@ def _is_name(cell: str) -> bool:
 
 
 def _names_numbers(name: str, values: list[str]) -> bool:
-    is_missing = name_key(name) in ("", "?", "na", "n/a", "nan", "null", "none", "unknown")
-    return bool(values) and not is_missing and all(cell_number(value) is not None for value in values)
+    is_missing = name_key(name) in ("na", "n/a", "nan", "null", "none", "unknown")
+    is_word = not is_missing and any(map(str.isalpha, name))
+    return bool(values) and is_word and all(cell_number(value) is not None for value in values)
 
 
 def _stands_out(name: str, values: list[str]) -> bool:

@@ -32,6 +32,7 @@ def _keys(names: str) -> list[str]:
 SURE_TEXTS = _keys("text テキスト")
 TEXTS = SURE_TEXTS + _keys(
     "texts sentence review comment content body message tweet document utterance question query feedback "
+    "sentences reviews comments messages tweets "
     "description abstract review_text comment_text tweet_text full_text texte texto "
     "本文 文 文章 レビュー コメント 内容 感想 口コミ 質問 発話"
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bertkit.data.cells import excerpt, plain_cell
-from bertkit.data.files import DataFile
+from bertkit.data.files import DataFile, is_code_fence
 from bertkit.data.names import unique_names
 from bertkit.data.table import Row, Table
 from bertkit.errors import InputError
@@ -51,7 +51,7 @@ def read_json(file: DataFile) -> Table:
 def _json_lines(file: DataFile) -> Iterator[tuple[int, Any]]:
     with file.text() as text:
         for number, line in enumerate(text, 1):
-            if line := line.strip().lstrip("\ufeff"):
+            if (line := line.strip().lstrip("\ufeff")) and not is_code_fence(line):
                 yield number, _parse(line, file, number)
 
 

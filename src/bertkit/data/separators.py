@@ -48,8 +48,12 @@ def _usual_width(grid: Grid) -> tuple[int, int]:
 
 
 def _header_names(grid: Grid) -> int:
-    """The familiar names in the first row that has several cells, or two or more in a row soon after."""
-    counts = [known_names(row) for row in grid[:TITLE_ROWS] if len(row) > 1]
+    """The familiar names in the likeliest header. `Fair price, quality, content` is prose, not names."""
+    rows = [row for row in grid[:TITLE_ROWS] if len(row) > 1]
+    counts = [
+        known_names(row) if _has_tight_separator(row) or (row is grid[0] and known_names(row[:1])) else 0
+        for row in rows
+    ]
     return max([*counts[:1], *(count for count in counts if count > 1)], default=0)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from bertkit.data.cells import cell_text
 from bertkit.data.files import DataFile
 from bertkit.data.header import filled, find_layout, known_names, used_width
-from bertkit.data.table import SAMPLE_ROWS, Row, Table
+from bertkit.data.table import SAMPLE_ROWS, Row, Table, no_rows
 from bertkit.errors import InputError
 
 
@@ -17,7 +17,9 @@ def read_workbook(file: DataFile) -> Table:
         with file.binary() as stream:
             book = calamine.load_workbook(stream)
         sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for sheet in book.sheets_metadata
             if sheet.visible == calamine.SheetVisibleEnum.Visible
         }
@@ -28,13 +30,13 @@ def read_workbook(file: DataFile) -> Table:
     tables = {name: table for name, grid in sheets.items() if (table := _sheet_table(file, grid))}
     # Notes and summaries often sit beside the data.
     likely = [name for name, table in tables.items() if known_names(table.columns)] or list(tables)
-    if not likely:
-        raise InputError(f"{file.name} is empty. It needs at least one row of text.")
     if len(likely) > 1:
         raise InputError(
             f"{file.name} has data on several sheets: {', '.join(likely)}. "
             "Hide the others, or save the one you mean as a file of its own."
         )
+    if not likely:
+        raise no_rows(file.name)
     return tables[likely[0]]
 
 

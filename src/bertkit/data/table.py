@@ -19,6 +19,10 @@ class Row:
     cells: dict[str, Any]
 
 
+def no_rows(name: str) -> InputError:
+    return InputError(f"{name} is empty. It needs at least one row of text.")
+
+
 class Table:
     """Rows that are read again from their source at each iteration."""
 
@@ -32,7 +36,7 @@ class Table:
         has_header: bool = True,
     ) -> None:
         if not columns:
-            raise InputError(f"{name} is empty. It needs at least one row of text.")
+            raise no_rows(name)
         self.name = name
         self.path = path
         self.columns = columns

@@ -20,25 +20,28 @@ from bertkit.data.table import Row, Table
 from bertkit.errors import InputError
 
 Rows = Iterator[list[Any]]
+Writer = Callable[[IO[bytes], list[str], Rows], None]
+
+
+def check_results_path(path: Path, table: Table) -> None:
+    """Refuse now what `write_results` would refuse, for callers with slow work to do first."""
+    _writer(path)
+    if table.path and table.path.exists() and path.exists() and path.samefile(table.path):
+        raise InputError(f"{path} is the input, and would be overwritten. Choose another name for --out.")
 
 
 def write_results(
     path: Path, table: Table, added: Sequence[str], rows: Iterable[tuple[Row, Sequence[Any]]]
 ) -> int:
     """Write each input row with its results after it. Returns the number of rows."""
-    if table.path and table.path.exists() and path.exists() and path.samefile(table.path):
-        raise InputError(f"{path} is the input, and would be overwritten. Choose another name for --out.")
+    check_results_path(path, table)
     joined = ([*(row.cells[column] for column in table.columns), *results] for row, results in rows)
     return write_table(path, [*table.columns, *added], joined)
 
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
     """Write all of the rows or nothing. Returns their number."""
-    write = _WRITERS.get(format_suffix(path))
-    if write is None:
-        raise InputError(f"Cannot tell what format {path} should have. End it in {', '.join(_WRITERS)}.")
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Give the name of a file to write.")
+    write = _writer(path)
     count = 0
 
     def counted() -> Rows:
@@ -60,6 +63,14 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]
     return count
 
 
+def _writer(path: Path) -> Writer:
+    if format_suffix(path) not in _WRITERS:
+        raise InputError(f"Cannot tell what format {path} should have. End it in {', '.join(_WRITERS)}.")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file to write.")
+    return _WRITERS[format_suffix(path)]
+
+
 def _write_delimited(file: IO[bytes], columns: list[str], rows: Rows, *, separator: str) -> None:
     # Spreadsheets in many countries split a CSV at `;`, which could lay a formula bare.
     needs_quotes = re.compile('["\t\r\n,;|]|^ ' if separator == "," else '["\t\r\n]')
@@ -68,7 +79,9 @@ def _write_delimited(file: IO[bytes], columns: list[str], rows: Rows, *, separat
         line = separator.join(
             '"' + t.replace('"', '""') + '"' if needs_quotes.search(t) else t for t in texts
         )
-        file.write(f"{line}\n".encode() if line else b'""\n')
+        if len(row) == 1 and not line.strip():
+            line = f'"{line}"'  # a blank line would not be a row
+        file.write(f"{line}\n".encode())
 
 
 def _write_json_lines(file: IO[bytes], columns: list[str], rows: Rows) -> None:
@@ -138,7 +151,7 @@ def _write_sheet_cell(sheet: Any, row: int, column: int, cell: Any) -> int:
     return sheet.write_string(row, column, text)
 
 
-_WRITERS: dict[str, Callable[[IO[bytes], list[str], Rows], None]] = {
+_WRITERS: dict[str, Writer] = {
     ".csv": partial(_write_delimited, separator=","),
     ".tsv": partial(_write_delimited, separator="\t"),
     ".jsonl": _write_json_lines,
