@@ -7,19 +7,28 @@ from bertkit.errors import InputError
 
 if TYPE_CHECKING:
     from bertkit.api.model import Model, load
+    from bertkit.api.pretrain import pretrain
+    from bertkit.api.review import audit, compare, suggest
     from bertkit.api.train import train
+    from bertkit.api.tune import tune
+    from bertkit.server import serve
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Model", "load", "train"]
+__all__ = ["InputError", "Model", "audit", "compare", "load", "pretrain", "serve", "suggest", "train", "tune"]
 
-_HOMES = {"Model": "model", "load": "model"}
+_HOMES = {
+    **dict.fromkeys(["Model", "load"], "api.model"),
+    **dict.fromkeys(["audit", "compare", "suggest"], "api.review"),
+    **{name: f"api.{name}" for name in ("pretrain", "train", "tune")},
+    "serve": "server",
+}
 
 
 def __getattr__(name: str) -> Any:
     """Import torch only when it is needed, so that `bertkit --help` is instant."""
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'bertkit' has no attribute '{name}'")
-    return getattr(import_module(f"bertkit.api.{_HOMES.get(name, name)}"), name)
+    return getattr(import_module(f"bertkit.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -8,6 +8,10 @@ class InputError(ValueError):
     """A mistake in a file, a model or an option. The message gives the place, the value and the way out."""
 
 
+class Diverged(InputError):
+    """The training loss stopped being a number."""
+
+
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Wrap the imports of an optional dependency, so that its absence is reported with the cure."""

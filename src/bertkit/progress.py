@@ -9,6 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 _quiet = ContextVar("quiet", default=False)
+silenced = ContextVar("silenced", default=False)  # for a server, whose log must not quote its users
 _SECONDS_BEFORE_A_BAR = 1.0  # quick jobs show nothing
 _SECONDS_BETWEEN_LOG_LINES = 30.0
 
@@ -23,7 +24,7 @@ def quietly(quiet: bool = True) -> Iterator[None]:
 
 
 def is_quiet() -> bool:
-    return _quiet.get()
+    return _quiet.get() or silenced.get()
 
 
 def note(message: str) -> None:
@@ -33,7 +34,8 @@ def note(message: str) -> None:
 
 def warn(message: str) -> None:
     """Shown even when quiet."""
-    print(f"Warning: {printable(message)}", file=sys.stderr, flush=True)
+    if not silenced.get():
+        print(f"Warning: {printable(message)}", file=sys.stderr, flush=True)
 
 
 def printable(text: str) -> str:
@@ -41,9 +43,7 @@ def printable(text: str) -> str:
     return text.translate(_CONTROL_CHARACTERS)
 
 
-_CONTROL_CHARACTERS = {
-    code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"
-}
+_CONTROL_CHARACTERS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"}
 
 
 def plural(count: int, noun: str) -> str:
@@ -66,9 +66,7 @@ class Progress(ExitStack):
         now = time.monotonic()
         if self._quiet or now - self._started < _SECONDS_BEFORE_A_BAR or self.done <= self._done_at_start:
             return
-        seconds_left = (
-            (now - self._started) * max(self.total - self.done, 0) / (self.done - self._done_at_start)
-        )
+        seconds_left = (now - self._started) * max(self.total - self.done, 0) / (self.done - self._done_at_start)
         left = f"{timedelta(seconds=round(seconds_left))} left"
         if sys.stderr.isatty() or "ipykernel" in sys.modules:
             self._draw(left)

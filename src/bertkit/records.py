@@ -43,6 +43,165 @@ class Classification(Prediction):
         return f"{self.label} ({self.score:.1%}{', needs review' * bool(self.needs_review)})"
 
 
+class LabelSet(Prediction):
+    labels: list[str] | None  # most likely first
+    scores: dict[str, float] | None
+    truncated: bool | None
+
+    @property
+    def headline(self) -> str:
+        return ", ".join(f"{label} ({self['scores'][label]:.1%})" for label in self["labels"]) or "(no label)"
+
+
+class Value(Prediction):
+    value: float | None
+    truncated: bool | None
+
+    @property
+    def headline(self) -> str:
+        return f"{self.value:,.0f}" if abs(self["value"]) >= 1000 else f"{self.value:.4g}"
+
+
+class Entity(Record):
+    text: str
+    label: str
+    start: int
+    end: int
+    score: float
+
+
+class Entities(Prediction):
+    entities: list[Entity] | None
+
+    @property
+    def headline(self) -> str:
+        return ", ".join(f"[{entity.text}]({entity.label})" for entity in self["entities"]) or "(no entity)"
+
+
+class Span(Record):
+    text: str
+    start: int
+    end: int
+    score: float
+
+
+class Answer(Prediction):
+    answer: str | None
+    start: int | None
+    end: int | None
+    score: float | None
+    candidates: list[Span] | None  # the best spans that do not overlap, best first
+
+    @property
+    def headline(self) -> str:
+        return f"{self.answer or '(no answer)'} ({self.score:.1%})"
+
+
+class Word(Record):
+    text: str
+    start: int
+    end: int
+    weight: float  # positive supports the result
+    seen: bool  # False where a long text was cut
+    part: int  # 0, or 1 in the second text of a pair
+
+
+class Check(Record):
+    """The probability (or value) being explained, before and after its top words are removed."""
+
+    removed: list[str]
+    before: float
+    after: float
+
+
+class Explanation(Prediction):
+    """The prediction's own fields come first."""
+
+    words: list[Word] | None
+    about: str | None  # what the weights are for or against
+    method: str | None
+    check: Check | None
+
+
+class Occurrence(Record):
+    row: int  # from 0
+    start: int
+    end: int
+
+
+class WordVectors(Record):
+    word: str
+    occurrences: list[Occurrence]
+    missing: list[int]  # the rows that lack the word
+    similarity: list[list[list[float]]]  # [layer][i][j]
+    to_static: list[list[float]]  # [layer][i]
+
+
+class Tokens(Record):
+    pieces: list[str]
+    ids: list[int]
+    offsets: list[list[int]]  # [0, 0] for special pieces
+
+
+class Candidate(Record):
+    text: str
+    score: float
+
+
+class Filling(Prediction):
+    masks: list[list[Candidate]] | None
+    is_next: float | None = None  # for a pair
+
+    @property
+    def headline(self) -> str:
+        lines = [", ".join(f"{own.text} ({own.score:.1%})" for own in candidates) for candidates in self["masks"]]
+        if self.is_next is not None:
+            lines.append(f"The second text follows the first: {self.is_next:.1%}")
+        return "\n".join(lines)
+
+
+class Suspect(Record):
+    row: int  # from 0
+    label: str
+    suggested: str
+    score: float  # from 0 to 1: how sure it is that the given label is wrong
+    words: list[str]
+
+
+class Suggestion(Record):
+    row: int  # from 0
+    text: str
+    label: str | None  # the model's guess
+
+
+class Change(Record):
+    row: int  # from 0
+    text: str
+    label: str
+    old: str
+    new: str
+
+
+class Comparison(Record):
+    rows: int
+    old: dict[str, float]
+    new: dict[str, float]
+    difference: float  # in accuracy, new minus old
+    interval: list[float]  # 95%
+    verdict: str  # "better", "worse" or "no clear difference"
+    worse_classes: list[dict[str, Any]]
+    changed: list[Change]
+
+
+class PretrainingSummary(Record):
+    steps: int
+    before: dict[str, float | None]
+    after: dict[str, float | None]
+    unigram_entropy: float  # the masked loss of a model that knows only how common each piece is
+    history: list[dict[str, float]]
+    seconds: float
+
+
 class Evaluation(Record):
     rows: int
     skipped: int
@@ -57,4 +216,6 @@ class TrainingSummary(Record):
     metrics: dict[str, float]  # on the validation rows
     plan: dict[str, float]
     history: list[dict[str, float]]  # one entry an epoch
+    baselines: dict[str, dict[str, float]] | None = None
+    trials: list[dict[str, Any]] | None = None  # from `tune`
     seconds: float

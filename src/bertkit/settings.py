@@ -1,6 +1,7 @@
 """Options that travel from the interface down to the code that acts on them."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -8,6 +9,7 @@ from typing import Literal
 from bertkit.errors import InputError
 
 DEFAULT_MODEL = "google-bert/bert-base-uncased"
+DEFAULT_METHOD = "attention-gradient"
 SECONDS_BETWEEN_SAVES = 120.0
 
 Column = str | int  # a name, or a position counted from 1
@@ -66,6 +68,16 @@ def require_positive(option: str, value: float | None) -> None:
 def require_one_of(option: str, value: str, choices: Sequence[str]) -> None:
     if value not in choices:
         raise InputError(f"{option} must be one of {', '.join(choices)}; not '{value}'.")
+
+
+def to_seconds(duration: str | float | None) -> float | None:
+    """`90`, `90s`, `5m` or `1.5h`."""
+    if duration is None:
+        return None
+    match = re.fullmatch(r"(\d+\.?\d*) ?(s|m|min|h|)", str(duration).strip().lower())
+    if not match or not float(match[1]):
+        raise InputError(f"--time-budget must be a duration such as 90s, 5m or 1.5h, not '{duration}'.")
+    return float(match[1]) * {"m": 60, "min": 60, "h": 3600}.get(match[2], 1)
 
 
 def checked_length(max_length: int | None, model_limit: int) -> int:

@@ -3,20 +3,29 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, TypeGuard
 
-from bertkit.data import Columns, Row, Source, Table, cell_text
+from bertkit.data import Columns, Row, Source, Table, cell_text, open_table
 from bertkit.errors import InputError
-from bertkit.settings import DataOptions
+from bertkit.settings import Column, DataOptions
 from bertkit.tasks import Example, Task
-from bertkit.tasks.detection import open_source
 
 Input = Source | Iterable[str] | Iterable[Sequence[str]]
 Pair = str | Iterable[str] | None
 
 _DATA_FILE = re.compile(r"[^\n]{1,250}\.(csv|tsv|txt|jsonl?|parquet|xlsx)(\.gz)?", re.IGNORECASE)
+
+
+class Reading(TypedDict, total=False):
+    """How to read a table, where bertkit cannot tell by itself."""
+
+    text_column: Column | Sequence[Column] | None
+    label_column: Column | None
+    choice_column: Sequence[Column] | None
+    encoding: str | None
 
 
 @dataclass
@@ -33,28 +42,45 @@ class Inputs:
 
 
 def read_inputs(
-    data: Input, pair: Pair, task: type[Task], options: DataOptions, trained_on: Columns | None = None
+    data: Input,
+    pair: Pair,
+    task: type[Task],
+    options: DataOptions,
+    trained_on: Columns | None = None,
+    *,
+    with_labels: bool = False,
 ) -> Inputs:
-    if isinstance(data, str) and not _names_a_file(data):
+    """`with_labels` also reads the rows' own labels, if they have any."""
+    if is_one_text(data):
         data = [data]
     if not _is_table(data):
         if isinstance(data, Mapping) or not isinstance(data, Iterable):
-            raise InputError(
-                "Give a text, a list of texts, pairs or dicts, a data frame, or the path of a file."
-            )
+            raise InputError("Give a text, a list of texts, pairs or dicts, a data frame, or the path of a file.")
         items: list[Any] = list(data)
         if not items or not isinstance(items[0], Mapping):
             return _typed_inputs(_with_pairs(items, pair), task, options.join, trained_on)
         data = items
     if pair is not None:
         raise InputError("--pair goes with --text. For a file, give --text-column twice.")
-    table = open_source(data, options.encoding)
+    table = open_table(data, encoding=options.encoding)
+    if with_labels:
+        with nullcontext() if options.label_column else suppress(ValueError):
+            labelled = Inputs(table, task.reader(table, options, labelled=True, trained_on=trained_on).example)
+            # Markup is taken out of a labelled text, so that offsets would not index the file's own.
+            plain = task.reader(table, options, labelled=False, trained_on=trained_on).example
+            if all(example.texts == plain(row).texts for row, example in zip(table, labelled, strict=True)):
+                return labelled
     return Inputs(table, task.reader(table, options, labelled=False, trained_on=trained_on).example)
 
 
-def _names_a_file(text: str) -> bool:
+def plain_inputs(data: Input, pair: Pair, reading: Reading) -> Inputs:
+    """Texts or pairs, whatever the model's task."""
+    return read_inputs(data, pair, Task, DataOptions(**reading))  # type: ignore[type-abstract]
+
+
+def is_one_text(data: object) -> TypeGuard[str]:
     """A string is a text, unless it is plainly the name of a data file."""
-    return bool(_DATA_FILE.fullmatch(text)) and (" " not in text or Path(text).exists())
+    return isinstance(data, str) and not (_DATA_FILE.fullmatch(data) and (" " not in data or Path(data).exists()))
 
 
 def _is_table(data: object) -> bool:
@@ -62,16 +88,12 @@ def _is_table(data: object) -> bool:
 
 
 def _with_pairs(items: list[Any], pair: Pair) -> list[tuple[str, ...]]:
-    inputs = [
-        tuple(map(_as_text, item if isinstance(item, list | tuple) and item else [item])) for item in items
-    ]
+    inputs = [tuple(map(_as_text, item if isinstance(item, list | tuple) and item else [item])) for item in items]
     if pair is None:
         return inputs
     seconds = [pair] if isinstance(pair, str) else list(pair)
     if len(seconds) not in (1, len(inputs)):
-        raise InputError(
-            f"There are {len(inputs)} texts and {len(seconds)} pairs. Give one --pair, or one each."
-        )
+        raise InputError(f"There are {len(inputs)} texts and {len(seconds)} pairs. Give one --pair, or one each.")
     return [(*texts, _as_text(seconds[index % len(seconds)])) for index, texts in enumerate(inputs)]
 
 
@@ -80,18 +102,14 @@ def _as_text(item: Any) -> str:
     return item if isinstance(item, str) else "" if is_missing else cell_text(item)
 
 
-def _typed_inputs(
-    inputs: list[tuple[str, ...]], task: type[Task], join: bool, trained_on: Columns | None
-) -> Inputs:
+def _typed_inputs(inputs: list[tuple[str, ...]], task: type[Task], join: bool, trained_on: Columns | None) -> Inputs:
     if join:
         inputs = [("\n".join(filter(None, texts)),) for texts in inputs]
     counts = {len(texts) for texts in inputs}
     for count in counts:
         task.require_texts(count, len(trained_on.texts) if trained_on and not join else None)
     widest = max(counts, default=1)
-    columns = (
-        ["text", "pair"] if widest == 2 else ["text", *(f"choice{number}" for number in range(1, widest))]
-    )
+    columns = ["text", "pair"] if widest == 2 else ["text", *(f"choice{number}" for number in range(1, widest))]
 
     def rows() -> Iterator[Row]:
         for number, texts in enumerate(inputs, start=1):

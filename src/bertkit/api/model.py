@@ -2,35 +2,47 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from bertkit import atomic
-from bertkit.api.inputs import Input, Inputs, Pair, read_inputs
+import numpy as np
+
+from bertkit.api.inputs import Input, Inputs, Pair, Reading, is_one_text, plain_inputs, read_inputs
 from bertkit.api.results import Results
+from bertkit.api.tokens import tokenize_with
+from bertkit.api.vectors import embed_in_blocks, write_vectors
 from bertkit.checkpoint import Checkpoint
-from bertkit.data import Columns, Source
+from bertkit.data import Columns, Source, open_table
+from bertkit.errors import InputError, needs_extra
+from bertkit.explain.explainer import explain
+from bertkit.explain.word_vectors import follow_word
+from bertkit.inference.embedder import Embedder
+from bertkit.inference.filler import Filler
 from bertkit.inference.predictor import Predictor
 from bertkit.network.hardware import Hardware
 from bertkit.network.team import Team, join_team
 from bertkit.progress import Progress, quietly
-from bertkit.records import Evaluation, Prediction, TrainingSummary
-from bertkit.settings import Column, DataOptions
-from bertkit.tasks.detection import open_source
+from bertkit.records import Evaluation, Filling, Prediction, PretrainingSummary, Tokens, TrainingSummary
+from bertkit.settings import DEFAULT_METHOD, DataOptions, require_whole_number
 from bertkit.tasks.labelled import Labelled
+
+if TYPE_CHECKING:
+    from bertkit.api.drawing import DrawnExplanation, DrawnWord
 
 PathLike = str | os.PathLike[str]
 
 
-class Reading(TypedDict, total=False):
-    """How to read a table, where bertkit cannot tell by itself."""
+class Running(TypedDict, total=False):
+    """The options of `load`."""
 
-    text_column: Column | Sequence[Column] | None
-    label_column: Column | None
-    choice_column: Sequence[Column] | None
-    encoding: str | None
+    max_length: int | None
+    device: str
+    precision: str
+    threads: int | None
+    quiet: bool
 
 
 def load(
@@ -76,10 +88,10 @@ class Model:
         return self.predictor.task.labels
 
     @property
-    def summary(self) -> TrainingSummary | None:
-        """What training reported, if bertkit trained this model for a task."""
+    def summary(self) -> Any:
+        """What training reported: a `TrainingSummary`, a `PretrainingSummary`, or None from another tool's model."""
         manifest = self.checkpoint.manifest
-        return TrainingSummary(**manifest.summary) if manifest and manifest.task else None
+        return manifest and (TrainingSummary if manifest.task else PretrainingSummary)(**manifest.summary)
 
     def predict(
         self, data: Input, *, pair: Pair = None, out: PathLike | None = None, **reading: Unpack[Reading]
@@ -97,11 +109,139 @@ class Model:
         team = join_team(self.predictor.hardware.device)
         return Results(self.predictor, self.task_inputs(data, pair, reading), team, self.quiet)
 
-    def evaluate(self, data: Source, **reading: Unpack[Reading]) -> Evaluation:
-        """The task's metrics on labelled rows."""
+    def evaluate(
+        self,
+        data: Source,
+        *,
+        html: PathLike | None = None,
+        train: Source | None = None,
+        **reading: Unpack[Reading],
+    ) -> Evaluation:
+        """The task's metrics on labelled rows. `html` writes a report, with a TF-IDF baseline fitted on `train`."""
         labelled = self.read_labelled(data, reading)
-        metrics = self.predictor.task.metrics(labelled.examples, self.predict_labelled(labelled))
+        training = [] if train is None else self.read_labelled(train, reading).examples
+        _check_page(html)
+        predictions = self.predict_labelled(labelled)
+        if html is not None:
+            from bertkit.api.reports import write_evaluation
+
+            write_evaluation(html, self.predictor, labelled.examples, predictions, training)
+        metrics = self.predictor.task.metrics(labelled.examples, predictions)
         return Evaluation(rows=len(labelled.examples), skipped=labelled.skipped, metrics=metrics)
+
+    def explain(
+        self,
+        data: Input,
+        *,
+        pair: Pair = None,
+        label: str | None = None,
+        method: str = DEFAULT_METHOD,
+        html: PathLike | None = None,
+        **reading: Unpack[Reading],
+    ) -> Any:
+        """Which words drove the result, or speak for `label`. One text gives a record; anything else, a list.
+
+        Both draw themselves in a notebook, with the attention views.
+        """
+        from bertkit.api.drawing import DrawnExplanations
+
+        stream = self.stream_explanations(data, pair=pair, label=label, method=method, html=html, **reading)
+        explanations = DrawnExplanations(stream)
+        return explanations[0] if is_one_text(data) else explanations
+
+    def stream_explanations(
+        self,
+        data: Input,
+        *,
+        pair: Pair = None,
+        label: str | None = None,
+        method: str = DEFAULT_METHOD,
+        html: PathLike | None = None,
+        **reading: Unpack[Reading],
+    ) -> Iterator["DrawnExplanation"]:
+        """`explain` in bounded memory. The page is written when the last result has been taken."""
+        from bertkit.api.drawing import MOST_ON_A_PAGE, DrawnExplanation, DrawnExplanations
+
+        _check_page(html)
+        inputs = read_inputs(data, pair, type(self.predictor.task), *self._as_in_training(reading), with_labels=True)
+        page = DrawnExplanations()
+        with Progress("Explaining", inputs.count(), quiet=self.quiet) as progress:
+            for explained in explain(self.predictor, inputs, method=method, label=label, progress=progress):
+                drawn = DrawnExplanation.of(self.predictor, explained)
+                if html is not None and len(page) <= MOST_ON_A_PAGE:
+                    page.append(drawn)
+                yield drawn
+        if html is not None:
+            page.write_html(html)
+
+    def words(
+        self,
+        word: str,
+        data: Input,
+        *,
+        html: PathLike | None = None,
+        limit: int = 500,
+        **reading: Unpack[Reading],
+    ) -> "DrawnWord":
+        """How alike the vectors of `word` are between contexts, at every layer. It draws itself in a notebook."""
+        from bertkit.api.drawing import DrawnWord
+
+        _check_page(html)
+        require_whole_number("--limit", limit)
+        texts = (example.texts[0] for example in plain_inputs(data, None, reading))
+        with quietly(self.quiet):
+            drawn = DrawnWord.of(follow_word(self.predictor, word, texts, limit))
+        if html is not None:
+            drawn.write_html(html)
+        return drawn
+
+    def embed(
+        self,
+        data: Input,
+        *,
+        pair: Pair = None,
+        out: PathLike | None = None,
+        layers: int | Sequence[int] | str = "last",
+        pooling: str | None = None,
+        normalize: bool | None = None,
+        **reading: Unpack[Reading],
+    ) -> np.ndarray | None:
+        """One vector for each text: `[texts, width]`, with several `layers` side by side.
+
+        With `out`, the vectors go to that file in bounded memory, and nothing is returned.
+        """
+        embedder = Embedder(self.predictor, layers, pooling, normalize)
+        inputs = plain_inputs(data, pair, reading)
+        if out is not None:
+            write_vectors(Path(out), embedder, inputs, self.quiet)
+            return None
+        blocks = embed_in_blocks(embedder, inputs, inputs.count(), self.quiet)
+        return np.vstack([np.empty((0, embedder.width), np.float32), *blocks])
+
+    def fill(self, data: Input, *, pair: Pair = None, top_k: int = 5, **reading: Unpack[Reading]) -> list[Filling]:
+        """Candidates for each `[MASK]`; for a pair, also the probability that the second text follows the first."""
+        require_whole_number("--top-k", top_k)
+        return list(self.filler.fill(plain_inputs(data, pair, reading), top_k))
+
+    def tokenize(self, data: Input, *, pair: Pair = None, **reading: Unpack[Reading]) -> list[Tokens]:
+        """The pieces of each text, with the special ones, however long it is."""
+        return list(tokenize_with(self.checkpoint, data, pair=pair, **reading))
+
+    def to_ids(self, pieces: Iterable[str]) -> list[int]:
+        return self.predictor.tokenizer.to_ids(pieces)
+
+    def to_pieces(self, ids: Iterable[int]) -> list[str]:
+        return self.predictor.tokenizer.to_pieces(ids)
+
+    def export(self, out: PathLike) -> None:
+        """Write the model as ONNX, after checking it in ONNX Runtime."""
+        with needs_extra("export"):
+            from bertkit.export.onnx_file import export_onnx
+        export_onnx(self.checkpoint, Path(out))
+
+    @cached_property
+    def filler(self) -> Filler:
+        return Filler(self.predictor)
 
     def save(self, out: PathLike, *, overwrite: bool = False) -> None:
         """Copy the model's folder to `out`."""
@@ -109,9 +249,7 @@ class Model:
 
         with Workspace(out, Team(), resume=False, overwrite=overwrite) as workspace:
             workspace.begin({}, {})
-            with atomic.explained_write_errors(workspace.out):
-                shutil.copytree(self.checkpoint.folder, workspace.draft(), dirs_exist_ok=True)
-                workspace.publish()
+            workspace.publish(lambda draft: shutil.copytree(self.checkpoint.folder, draft, dirs_exist_ok=True))
 
     def task_inputs(self, data: Input, pair: Pair, reading: Reading) -> Inputs:
         return read_inputs(data, pair, type(self.predictor.task), *self._as_in_training(reading))
@@ -119,7 +257,7 @@ class Model:
     def read_labelled(self, data: Source, reading: Reading) -> Labelled:
         task = self.predictor.task
         options, trained_on = self._as_in_training(reading)
-        labelled = Labelled.read(type(task), open_source(data, options.encoding), options, trained_on)
+        labelled = Labelled.read(type(task), open_table(data, encoding=options.encoding), options, trained_on)
         task.check(labelled.examples, labelled.table.name)
         return labelled
 
@@ -131,6 +269,12 @@ class Model:
         columns = self.checkpoint.manifest.columns if self.checkpoint.manifest else {}
         trained_on = Columns(tuple(columns["texts"]), columns["label"]) if columns else None
         return DataOptions(**reading, join=columns.get("join", False)), trained_on
+
+
+def _check_page(html: PathLike | None) -> None:
+    """Any other name is likely a slip, and may be that of the user's data."""
+    if html is not None and Path(html).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--html needs a name that ends in .html, not {html}.")
 
 
 def temporary_out(out: PathLike | None) -> tuple[PathLike, TemporaryDirectory[str] | None]:

@@ -1,17 +1,16 @@
 """Predictions as a stream, to iterate over or to write to a file."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from bertkit.api.inputs import Inputs
-from bertkit.data import Row, write_results
+from bertkit.data import Table, write_results
 from bertkit.inference.predictor import Predictor
 from bertkit.network.team import Team
 from bertkit.progress import Progress, note, plural
 from bertkit.records import Prediction
-from bertkit.tasks import Example
+from bertkit.tasks import Example, Task
 
 
 class Results:
@@ -29,23 +28,24 @@ class Results:
                 truncated += bool(prediction.get("truncated"))
                 yield example, prediction
         if truncated and not self._quiet:
-            note(
-                f"{plural(truncated, 'text')} over {self._predictor.max_length} pieces: the head and tail were read."
-            )
+            note(f"{plural(truncated, 'text')} over {self._predictor.max_length} pieces: the head and tail were read.")
 
     def write(self, out: str | os.PathLike[str], each: Callable[[Prediction], None] = lambda _: None) -> None:
         """Write the input's columns and the results beside them. `each` sees every result on its way."""
-        fields = self._predictor.task.spreadsheet_fields
 
-        def rows() -> Iterator[tuple[Row, list[Any]]]:
+        def results() -> Iterator[tuple[Example, Prediction]]:
             for example, prediction in self.with_examples():
                 each(prediction)
-                assert example.row is not None
-                yield example.row, [prediction.get(field) for field in fields]
+                yield example, prediction
 
         if self._team.leads:
-            added = [field if field == "needs_review" else f"predicted_{field}" for field in fields]
-            write_results(Path(out), self._inputs.table, added, rows())
+            write_predictions(Path(out), self._inputs.table, self._predictor.task, results())
         else:
-            for _ in rows():
+            for _ in results():
                 pass  # the other processes only do their share of the work
+
+
+def write_predictions(out: Path, table: Table, task: Task, results: Iterable[tuple[Example, Prediction]]) -> None:
+    fields = task.spreadsheet_fields
+    added = [field if field == "needs_review" else f"predicted_{field}" for field in fields]
+    write_results(out, table, added, ((example.source, [result.get(f) for f in fields]) for example, result in results))

@@ -5,15 +5,15 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from bertkit import atomic
 from bertkit.api.model import Model, temporary_out
+from bertkit.api.outcome import check_target, conclude
 from bertkit.checkpoint import Checkpoint
 from bertkit.data import Source
 from bertkit.network.hardware import Hardware
 from bertkit.network.team import join_team
 from bertkit.progress import note, quietly
 from bertkit.settings import DEFAULT_MODEL, SECONDS_BETWEEN_SAVES, Column, DataOptions, Layers, TrainOptions
-from bertkit.training import finishing, loop
+from bertkit.training import loop
 from bertkit.training.fine_tuning import FineTuning
 from bertkit.training.plan import Plan
 from bertkit.training.preparation import Preparation, TrainingData
@@ -33,6 +33,7 @@ def train(
     batch_size: int | None = None,
     max_length: int | None = None,
     seed: int = 0,
+    target_accuracy: float | None = None,
     resume: bool = False,
     overwrite: bool = False,
     save_every: float = SECONDS_BETWEEN_SAVES,
@@ -62,37 +63,22 @@ def train(
         quietly(quiet or not team.leads),
         Workspace(out, team, resume=resume, overwrite=overwrite) as workspace,
     ):
-        prepared = Preparation(
-            TrainingData.read(data, valid, task, reading, seed), Checkpoint(model), hardware, team
-        )
+        prepared = Preparation(TrainingData.read(data, valid, task, reading, seed), Checkpoint(model), hardware, team)
+        check_target(target_accuracy, prepared.data)
         settings = prepared.settings(options)
-        if workspace.finished(settings):
-            note(f"{workspace.name} is already finished.")
-        else:
+        if not workspace.finished(settings):
             plan = Plan(**workspace.begin(settings, asdict(prepared.plan(options))))
             note(prepared.describe(plan))
             frozen = prepared.frozen(plan, workspace.folder)
-            job = FineTuning(
-                prepared.base, prepared.material(plan.max_length), plan, frozen, hardware, team, seed
+            job = FineTuning(prepared.base, prepared.material(plan.max_length), plan, frozen, hardware, team, seed)
+            history = loop.run(
+                job,
+                job.schedule,
+                team,
+                state_file=workspace.state_file,
+                save_every=save_every,
+                on_validation=lambda entry: note(job.describe(entry)),
             )
-            try:
-                history = loop.run(
-                    job,
-                    job.schedule,
-                    team,
-                    state_file=workspace.folder / "state.safetensors",
-                    save_every=save_every,
-                    on_validation=lambda entry: note(job.describe(entry)),
-                )
-            except loop.Diverged:
-                workspace.abandon()
-                raise
-            predictions = finishing.calibrate(job)
-            summary = finishing.summarize(prepared, job, predictions, history)
-            summary["seconds"] = round(time.monotonic() - started, 2)
-            if team.leads:
-                with atomic.explained_write_errors(workspace.out):
-                    finishing.write_folder(workspace.draft(), prepared, job, settings, summary)
-                    workspace.publish()
-            team.gather(None)
+            outcome = conclude(prepared, job, history, target_accuracy)
+            workspace.publish(lambda draft: outcome.write(draft, settings, time.monotonic() - started))
     return Model(Checkpoint(out), hardware, quiet=quiet, keeper=keeper)

@@ -23,10 +23,7 @@ def write_card(folder: Path, manifest: Manifest, labels: Sequence[str]) -> None:
         "Labels": ", ".join(labels) if len(labels) > 1 else None,
         "Rows": manifest.summary.get("rows"),
         "Longest input": f"{manifest.max_length} pieces",
-        **{
-            f"Validation {name}": f"{value:.4f}"
-            for name, value in manifest.summary.get("metrics", {}).items()
-        },
+        **{f"Validation {name}": f"{value:.4f}" for name, value in manifest.summary.get("metrics", {}).items()},
     }
     lines = [
         *("---", *front, "---", ""),
@@ -42,6 +39,4 @@ def write_card(folder: Path, manifest: Manifest, labels: Sequence[str]) -> None:
 
 
 def _as_text(value: object) -> str:
-    return html.escape(" ".join(str(value).split())).translate(
-        {ord(mark): f"&#{ord(mark)};" for mark in "|[]*`"}
-    )
+    return html.escape(" ".join(str(value).split())).translate({ord(mark): f"&#{ord(mark)};" for mark in "|[]*`"})

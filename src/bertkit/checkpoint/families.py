@@ -30,6 +30,8 @@ class Family:
     blocks: str
     block: Names
     heads: Mapping[HeadKind, Names]
+    masked_head: Names
+    next_sentence_head: Names | None = None
     pool_activation: str = "tanh"
     special: SpecialPieces = SpecialPieces()  # noqa: RUF009 (frozen)
     separators_between: int = 1
@@ -73,6 +75,10 @@ def _heads(sequence: tuple[str, str], choice_pool: str) -> dict[HeadKind, Names]
     }
 
 
+def _masked_head(transform: str, norm: str, vocabulary: str) -> Names:
+    return {"transform": (transform,), "norm": (norm,), "vocabulary": (vocabulary,)}
+
+
 BERT = Family(
     model_type="bert",
     class_prefix="Bert",
@@ -99,6 +105,10 @@ BERT = Family(
         "contract.norm": ("output.LayerNorm",),
     },
     heads=_heads(("bert.pooler.dense", "classifier"), "bert.pooler.dense"),
+    masked_head=_masked_head(
+        "cls.predictions.transform.dense", "cls.predictions.transform.LayerNorm", "cls.predictions"
+    ),
+    next_sentence_head={"pool": ("bert.pooler.dense",), "follows": ("cls.seq_relationship",)},
 )
 DISTILBERT = Family(
     model_type="distilbert",
@@ -124,6 +134,7 @@ DISTILBERT = Family(
         "contract.norm": ("output_layer_norm",),
     },
     heads=_heads(("pre_classifier", "classifier"), "pre_classifier"),
+    masked_head=_masked_head("vocab_transform", "vocab_layer_norm", "vocab_projector"),
     pool_activation="relu",
 )
 ROBERTA = replace(
@@ -132,6 +143,8 @@ ROBERTA = replace(
     class_prefix="Roberta",
     root="roberta",
     heads=_heads(("classifier.dense", "classifier.out_proj"), "roberta.pooler.dense"),
+    masked_head=_masked_head("lm_head.dense", "lm_head.layer_norm", "lm_head"),
+    next_sentence_head=None,
     special=SpecialPieces(first="<s>", separator="</s>", unknown="<unk>", mask="<mask>", padding="<pad>"),
     separators_between=2,
     positions_follow_padding=True,
@@ -143,7 +156,5 @@ FAMILIES = {family.model_type: family for family in (BERT, DISTILBERT, ROBERTA, 
 def family_of(config: Mapping[str, Any], name: str) -> Family:
     model_type = config.get("model_type", "bert")  # the first checkpoints did not say
     if model_type not in FAMILIES:
-        raise InputError(
-            f"{name} is a '{model_type}' model. bertkit reads these architectures: {', '.join(FAMILIES)}."
-        )
+        raise InputError(f"{name} is a '{model_type}' model. bertkit reads these architectures: {', '.join(FAMILIES)}.")
     return FAMILIES[model_type]

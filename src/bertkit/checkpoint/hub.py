@@ -56,17 +56,13 @@ def _download(name: str) -> Path:
         disable_progress_bars()
     try:
         # Weights come last, so a copy that has them is whole.
-        folder = Path(
-            snapshot_download(name, allow_patterns=[*CONFIG_FILES, *TOKENIZER_FILES, *_OTHER_FILES])
-        )
+        folder = Path(snapshot_download(name, allow_patterns=[*CONFIG_FILES, *TOKENIZER_FILES, *_OTHER_FILES]))
         note(f"Downloading {name} (only this once).")
         for weights in WEIGHT_FILES:
             if not first_present(folder, WEIGHT_FILES):
                 snapshot_download(name, allow_patterns=[weights])
     except errors.GatedRepoError as error:
-        raise InputError(
-            f"{name} is a gated model. Accept its terms on Hugging Face, and set HF_TOKEN."
-        ) from error
+        raise InputError(f"{name} is a gated model. Accept its terms on Hugging Face, and set HF_TOKEN.") from error
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
         raise InputError(
             f"'{name}' is neither a folder here nor a model on Hugging Face. Check the spelling."

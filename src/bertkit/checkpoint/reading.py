@@ -1,8 +1,10 @@
 """Open a checkpoint, and build our modules from it."""
 
 import os
+import re
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from bertkit.checkpoint import hub
 from bertkit.checkpoint.families import CLASS_SUFFIXES, family_of
@@ -12,7 +14,6 @@ from bertkit.checkpoint.weights import Weights
 from bertkit.errors import InputError
 from bertkit.network.encoder import Encoder
 from bertkit.network.heads import Head, HeadKind
-from bertkit.network.layers import initialize
 from bertkit.text import Tokenizer
 
 PROBLEM_TYPES = {
@@ -35,9 +36,7 @@ class Checkpoint:
         try:
             self.config = self.family.encoder_config(self.stored_config)
         except (TypeError, ValueError) as error:
-            raise InputError(
-                f"{config_file} does not describe a model that bertkit can run: {error}."
-            ) from error
+            raise InputError(f"{config_file} does not describe a model that bertkit can run: {error}.") from error
         self.manifest = Manifest.read(self.folder)
 
     @property
@@ -78,9 +77,14 @@ class Checkpoint:
         if self.head_kind != HeadKind.SEQUENCE:
             return _TASKS[self.head_kind]
         tasks = {problem: task for task, problem in PROBLEM_TYPES.items()}
-        return tasks.get(
-            self.stored_config.get("problem_type"), "regress" if len(self.labels) == 1 else "classify"
-        )
+        return tasks.get(self.stored_config.get("problem_type"), "regress" if len(self.labels) == 1 else "classify")
+
+    @property
+    def task_settings(self) -> dict[str, Any]:
+        if self.manifest:
+            return self.manifest.task_settings
+        # Nothing but its name says that another tool's model was taught to decline a question.
+        return {"may_decline": bool(re.search(r"squad.?v?2", self.public_name, re.IGNORECASE))}
 
     def weights(self) -> Weights:
         """Read afresh each time, so that no two modules share a tensor that one of them trains."""
@@ -99,12 +103,3 @@ class Checkpoint:
         head = Head(kind, outputs, self.config, self.family.pool_activation)
         self.weights().load_into(head, self.family.heads[kind])
         return head.eval()
-
-    def new_head(self, kind: HeadKind, outputs: int) -> Head:
-        """A head to train: random, but for the pooling layer if the checkpoint has one."""
-        head = Head(kind, outputs, self.config, self.family.pool_activation)
-        initialize(head)
-        weights, names = self.weights(), self.family.heads[kind]
-        if "pool" in names and weights.has(names["pool"]):
-            weights.load_into(head, {"pool": names["pool"]})
-        return head

@@ -30,8 +30,8 @@ class Weights:
                 f"{path} is cut short, damaged, or holds more than weights. Copy or download the model again."
             ) from error
 
-    def has(self, theirs: tuple[str, ...]) -> bool:
-        return all(f"{name}.weight" in self.tensors for name in theirs)
+    def has(self, names: Names) -> bool:
+        return all(f"{name}.bias" in self.tensors for theirs in names.values() for name in theirs)
 
     def load_into(self, module: nn.Module, names: Names) -> None:
         """Give every parameter that `names` covers its stored value."""
@@ -46,9 +46,7 @@ class Weights:
         if name not in self.tensors:
             raise InputError(f"{self.path} lacks the weight {name}. The checkpoint is incomplete.")
         if (found := tuple(self.tensors[name].shape)) != shape:
-            raise InputError(
-                f"In {self.path}, {name} has the shape {found}, but its config calls for {shape}."
-            )
+            raise InputError(f"In {self.path}, {name} has the shape {found}, but its config calls for {shape}.")
         return self.tensors[name]
 
 

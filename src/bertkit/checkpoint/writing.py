@@ -44,9 +44,7 @@ def write_checkpoint(
     folder: Path, base: Checkpoint, tensors: dict[str, Tensor], config: Mapping[str, Any], max_length: int
 ) -> None:
     kept = {key: value for key, value in base.stored_config.items() if key not in _STALE_KEYS}
-    write_json(
-        folder / "config.json", {**kept, "model_type": base.family.model_type, "dtype": "float32", **config}
-    )
+    write_json(folder / "config.json", {**kept, "model_type": base.family.model_type, "dtype": "float32", **config})
     save_tensors(tensors, folder / "model.safetensors", {"format": "pt"})
     shutil.copymode(folder / "config.json", folder / "model.safetensors")  # the library makes it private
     _write_tokenizer(folder, base, max_length)

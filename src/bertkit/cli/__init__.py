@@ -12,12 +12,13 @@ import typer
 import bertkit
 from bertkit.progress import printable
 
-_COMMANDS = ("train", "evaluate", "predict")
+_COMMANDS = (
+    *("train", "evaluate", "predict", "explain", "words", "embed", "fill", "tokenize"),
+    *("tune", "pretrain", "audit", "suggest", "compare", "export", "serve"),
+)
 
 # Plain help, since Rich would take longer to import than all the rest.
-app = typer.Typer(
-    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
-)
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for _name in _COMMANDS:
     app.command(_name, no_args_is_help=True)(getattr(import_module(f"bertkit.cli.{_name}"), _name))
 
@@ -30,9 +31,7 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback(context_settings={"help_option_names": ["-h", "--help"]})
 def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Train, inspect and serve BERT models on your own text."""
 

@@ -1,39 +1,32 @@
-import bertkit
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
 from bertkit.cli import options as o
-from bertkit.cli.output import show, show_json, show_metrics
+from bertkit.cli.output import show, show_json, show_metrics, wrote
 from bertkit.progress import plural
 
 
+@o.sharing(*o.LABELLED, "choice_column", *o.RUNNING)
 def evaluate(
     model: o.ModelName,
     data: o.Data,
-    max_length: o.MaxLength = None,
-    text_column: o.TextColumn = None,
-    label_column: o.LabelColumn = None,
-    choice_column: o.ChoiceColumn = None,
-    encoding: o.Encoding = None,
-    device: o.Device = "auto",
-    precision: o.Precision = "auto",
-    threads: o.Threads = None,
+    html: o.Html = None,
+    train: Annotated[
+        Path | None, Option(metavar="FILE", help="The training rows, for the page's TF-IDF baseline.")
+    ] = None,
     json: o.Json = False,
-    quiet: o.Quiet = False,
+    **options: Any,
 ) -> None:
     """Measure a model on labelled text."""
-    loaded = bertkit.load(
-        model, max_length=max_length, device=device, precision=precision, threads=threads, quiet=quiet
-    )
-    result = loaded.evaluate(
-        data,
-        text_column=text_column,
-        label_column=label_column,
-        choice_column=choice_column,
-        encoding=encoding,
-    )
+    loaded = o.load(model, options)
+    result = loaded.evaluate(data, html=html, train=train, **options)
     if json:
         show_json(result)
-        return
-    show(
-        plural(result.rows, "row")
-        + f" ({result.skipped:,} more had a blank text or label)" * bool(result.skipped)
-    )
-    show_metrics(result.metrics)
+    else:
+        show(
+            plural(result.rows, "row") + f" ({result.skipped:,} more had a blank text or label)" * bool(result.skipped)
+        )
+        show_metrics(result.metrics)
+    wrote(html, loaded.quiet)

@@ -1,59 +1,136 @@
 """The arguments and options that several commands share."""
 
+import inspect
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
+import bertkit
 from bertkit.errors import InputError
-from bertkit.settings import Layers
+from bertkit.settings import DEFAULT_MODEL, SECONDS_BETWEEN_SAVES, Layers
 
 ModelName = Annotated[str, Argument(metavar="MODEL", help="A model folder, or a Hugging Face name.")]
-Data = Annotated[
-    Path, Argument(metavar="DATA", help="A file of labelled text, or a folder with a sub-folder a class.")
-]
+Data = Annotated[Path, Argument(metavar="DATA", help="A file of labelled text, or a folder with a sub-folder a class.")]
 Input = Annotated[Path | None, Argument(metavar="[INPUT]", help="A data file, or - for standard input.")]
 Text = Annotated[list[str] | None, Option(help="A text, instead of INPUT. Repeatable.")]
 Pair = Annotated[list[str] | None, Option(help="The second text of a pair, or the context of a question.")]
 Choice = Annotated[list[str] | None, Option(help="One of the choices for --text. Repeatable.")]
 Html = Annotated[Path | None, Option(metavar="FILE", help="Also write a page, which needs no network.")]
-
-TextColumn = Annotated[
-    list[str] | None, Option(metavar="COLUMN", help="A name, or a position from 1. Twice for a pair.")
-]
-LabelColumn = Annotated[str | None, Option(metavar="COLUMN", help="A name, or a position from 1.")]
-ChoiceColumn = Annotated[list[str] | None, Option(metavar="COLUMN", help="For multiple choice. Repeatable.")]
-GroupColumn = Annotated[
-    str | None, Option(metavar="COLUMN", help="Keep rows that agree in it on one side of the split.")
-]
-Join = Annotated[bool, Option("--join", help="Read several text columns as one text, not as a pair.")]
-Encoding = Annotated[str | None, Option(help="The file's encoding, such as cp932. Detected by default.")]
-
 Out = Annotated[Path, Option(metavar="DIR", help="The folder for the model.")]
-BaseModel = Annotated[str, Option(help="The model to start from: a folder, or a Hugging Face name.")]
-Task = Annotated[
-    str | None, Option(help="classify, multilabel, regress, tag, answer or choose. Inferred by default.")
-]
-Valid = Annotated[Path | None, Option(metavar="FILE", help="Validation rows. By default, a tenth of DATA.")]
-LayerCount = Annotated[
-    str | None, Option(metavar="N|all", help="Top layers to train; 0 trains only the head.")
-]
-Epochs = Annotated[int | None, Option(help="Passes over the data.")]
-Lr = Annotated[float | None, Option(help="The peak learning rate.")]
-BatchSize = Annotated[int | None, Option(help="Rows in one step. Memory does not depend on it.")]
-MaxLength = Annotated[int | None, Option(help="The most pieces that the model reads at once.")]
-Seed = Annotated[int, Option(help="The same seed gives the same result.")]
-Resume = Annotated[bool, Option("--resume", help="Go on with a run that was stopped.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace the model, or the stopped run, at --out.")]
-SaveEvery = Annotated[float, Option(metavar="SECONDS", help="How often to save the state for --resume.")]
-
-Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:1, ...")]
-Precision = Annotated[
-    str, Option(metavar="auto|fp32|bf16", help="auto takes bf16 where the hardware has units for it.")
-]
-Threads = Annotated[int | None, Option(help="CPU threads. By default, the cores that this process may use.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
-Quiet = Annotated[bool, Option("--quiet", help="Print no progress.")]
+
+
+def _layers(given: str | None) -> Layers | None:
+    if given is None or given.isdecimal():
+        return None if given is None else int(given)
+    if given.lower() != "all":
+        raise InputError(f"--layers must be a whole number from 0 up, or 'all', not '{given}'.")
+    return "all"
+
+
+def _column(help: str) -> Any:
+    return Option(metavar="COLUMN", help=help)
+
+
+# Each goes on, under its own name, to the Python function: its type, its option, and its default.
+_SHARED: dict[str, tuple[Any, Any, Any]] = {
+    "model": (str, Option(help="A model folder, or a Hugging Face name."), DEFAULT_MODEL),
+    "task": (
+        str | None,
+        Option(help="classify, multilabel, regress, tag, answer or choose. Inferred by default."),
+        None,
+    ),
+    "valid": (
+        Path | None,
+        Option(metavar="FILE", help="Validation rows. By default, a tenth of DATA."),
+        None,
+    ),
+    "layers": (
+        str | None,
+        Option(metavar="N|all", callback=_layers, help="Top layers to train; 0 is only the head."),
+        None,
+    ),
+    "epochs": (int | None, Option(help="Passes over the data."), None),
+    "lr": (float | None, Option(help="The peak learning rate."), None),
+    "batch_size": (int | None, Option(help="Rows in one step. Memory does not depend on it."), None),
+    "seed": (int, Option(help="The same seed gives the same result."), 0),
+    "resume": (bool, Option("--resume", help="Go on with a run that was stopped."), False),
+    "overwrite": (
+        bool,
+        Option("--overwrite", help="Replace the model, or the stopped run, at --out."),
+        False,
+    ),
+    "save_every": (
+        float,
+        Option(metavar="SECONDS", help="How often to save the state."),
+        SECONDS_BETWEEN_SAVES,
+    ),
+    "text_column": (list[str] | None, _column("A name, or a position from 1. Twice for a pair."), None),
+    "label_column": (str | None, _column("A name, or a position from 1."), None),
+    "choice_column": (list[str] | None, _column("For multiple choice. Once for each choice."), None),
+    "group_column": (
+        str | None,
+        _column("Rows that agree in it stay on one side of the validation split."),
+        None,
+    ),
+    "join": (bool, Option("--join", help="Read several text columns as one text, not as a pair."), False),
+    "encoding": (str | None, Option(help="The file's encoding, such as cp932. Detected by default."), None),
+    "max_length": (int | None, Option(help="The most pieces that the model reads at once."), None),
+    "device": (str, Option(help="auto, cpu, cuda, cuda:1, ..."), "auto"),
+    "precision": (
+        str,
+        Option(metavar="auto|fp32|bf16", help="auto is bf16 where there are units for it."),
+        "auto",
+    ),
+    "threads": (
+        int | None,
+        Option(help="CPU threads. By default, the cores that this process may use."),
+        None,
+    ),
+    "quiet": (bool, Option("--quiet", help="Print no progress."), False),
+}
+RUNNING = ("max_length", "device", "precision", "threads", "quiet")
+READING = ("text_column", "encoding")
+LABELLED = ("label_column", *READING)
+FITTING = ("lr", "batch_size", "seed", "resume", "overwrite")
+FINE_TUNING = (
+    "model",
+    "task",
+    "valid",
+    "layers",
+    "epochs",
+    *FITTING,
+    *LABELLED,
+    "choice_column",
+    "group_column",
+    "join",
+)
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def sharing(*names: str) -> Callable[[Command], Command]:
+    """Give a command these shared options, which it receives as `**options`."""
+
+    def decorate(command: Command) -> Command:
+        *own, _ = inspect.signature(command).parameters.values()
+        shared = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option])
+            for name, (kind, option, default) in _SHARED.items()
+            if name in names
+        ]
+        vars(command)["__signature__"] = inspect.Signature(own + shared)
+        command.__annotations__ = {parameter.name: parameter.annotation for parameter in own + shared}
+        return command
+
+    return decorate
+
+
+def load(model: str, options: dict[str, Any]) -> "bertkit.Model":
+    """Load the model, taking the options for that out of `options`."""
+    return bertkit.load(model, **{name: options.pop(name) for name in RUNNING})
 
 
 def chosen_input(path: Path | None, texts: list[str] | None, choices: list[str] | None = None) -> Any:
@@ -62,16 +139,3 @@ def chosen_input(path: Path | None, texts: list[str] | None, choices: list[str] 
     if choices and not texts:
         raise InputError("--choice goes with --text. For a file, use --choice-column.")
     return [(text, *choices) for text in texts] if choices and texts else texts or path
-
-
-def parse_layers(layers: str | None) -> Layers | None:
-    if layers is None or layers.isdecimal():
-        return None if layers is None else int(layers)
-    if layers.lower() != "all":
-        raise InputError(f"--layers must be a whole number from 0 up, or 'all', not '{layers}'.")
-    return "all"
-
-
-def passed_on(given: dict[str, Any]) -> dict[str, Any]:
-    """A command's options, for the function of the same name. Only `--json` is the command line's own."""
-    return {name: value for name, value in given.items() if name != "json"}

@@ -25,12 +25,13 @@ def find_columns(
     label: str | int | None = None,
     labelled: bool = True,
     trained_on: Columns | None = None,
+    ignore: Sequence[str | None] = (),
 ) -> Columns:
     """Complete what the user chose. `trained_on` gives the names to prefer and the number of texts."""
     rows = cache(lambda: spread_sample(table))
     looks = cache(lambda column: profile(rows(), column))
     label_column = table.column(label) if labelled and label is not None else None
-    free = [column for column in table.columns if column != label_column]
+    free = [column for column in table.columns if column != label_column and column not in ignore]
     flat = [column for column in free if not _is_nested(table, column)]
     text_columns = [table.column(text) for text in texts] or _find_texts(table, flat, looks, trained_on)
     if trained_on and len(text_columns) != len(trained_on.texts):
@@ -89,8 +90,7 @@ def _find_label(table: Table, free: list[str], looks: Looks) -> str:
         return likely[0]
     problem = f"could be any of {', '.join(likely)}" if likely else "was not found"
     raise InputError(
-        f"The label column of {table.name} {problem}. Set --label-column to a name or a position:\n"
-        f"{table.describe()}"
+        f"The label column of {table.name} {problem}. Set --label-column to a name or a position:\n{table.describe()}"
     )
 
 
@@ -123,6 +123,5 @@ def _unclear_texts(table: Table, trained_on: Columns | None) -> InputError:
         wanted = f"The model was trained on {' and '.join(map(repr, trained_on.texts))}. "
         wanted += f"Set --text-column {times}"
     return InputError(
-        f"Cannot tell where the text is in {table.name}. {wanted}, to a name or a position:\n"
-        f"{table.describe()}"
+        f"Cannot tell where the text is in {table.name}. {wanted}, to a name or a position:\n{table.describe()}"
     )

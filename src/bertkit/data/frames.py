@@ -48,9 +48,7 @@ def read_frame(frame: Any) -> Table | None:
     return None
 
 
-def _table(
-    name: str, names: list[Any], read: Callable[[], Iterable[Sequence[Any]]], path: Path | None = None
-) -> Table:
+def _table(name: str, names: list[Any], read: Callable[[], Iterable[Sequence[Any]]], path: Path | None = None) -> Table:
     has_header = names != list(range(len(names)))
     columns = unique_names(str(name) if has_header else "" for name in names)
 
@@ -74,11 +72,6 @@ def _pandas_rows(frame: Any) -> Iterator[Sequence[Any]]:
 
 def _dataset_rows(dataset: Any) -> Iterator[Sequence[Any]]:
     """A ClassLabel column stores indices, with -1 for none; labels are names."""
-    classes = {
-        column: dict(enumerate(getattr(feature, "names", ()))) for column, feature in dataset.features.items()
-    }
+    classes = {column: dict(enumerate(getattr(feature, "names", ()))) for column, feature in dataset.features.items()}
     for item in dataset:
-        yield [
-            names.get(plain_cell(item[column])) if names else item[column]
-            for column, names in classes.items()
-        ]
+        yield [names.get(plain_cell(item[column])) if names else item[column] for column, names in classes.items()]

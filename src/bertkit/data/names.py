@@ -47,5 +47,7 @@ _PAIRS = (
     "question passage, query passage, query document, 文1 文2, テキスト1 テキスト2, 前提 仮説"
 )
 PAIRS = [_keys(pair) for pair in _PAIRS.split(",")]
-NEITHER = _keys("id idx index unnamed:0 row file filename date timestamp url predicted_label 番号 日付")
+NEITHER = _keys(
+    "id idx index unnamed:0 row file filename date timestamp url predicted_label suggested suspicion evidence 番号 日付"
+)
 KNOWN = {*TEXTS, *LABELS, *NEITHER, *(name for pair in PAIRS for name in pair)}

@@ -9,9 +9,7 @@ from statistics import fmean
 from bertkit.data.cells import cell_number, cell_text, folded
 from bertkit.data.table import SAMPLE_ROWS, Row, Table
 
-_WORD = re.compile(
-    r"[\u0e00-\u0eff\u3040-\u9fff]{1,3}|(?<!\S)[^\w\s]*[^\W\d_]\S*"
-)  # some scripts have no spaces
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{1,3}|(?<!\S)[^\w\s]*[^\W\d_]\S*")  # some scripts have no spaces
 
 
 @dataclass(frozen=True)

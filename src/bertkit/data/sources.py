@@ -4,12 +4,14 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
+from bertkit.data.conll import holds_conll, read_conll
 from bertkit.data.delimited import read_delimited
 from bertkit.data.files import DataFile
 from bertkit.data.folders import read_folder
 from bertkit.data.frames import read_frame, read_parquet
 from bertkit.data.objects import holds_json, read_json, read_objects
 from bertkit.data.sheets import read_workbook
+from bertkit.data.squad import holds_squad, read_squad
 from bertkit.data.table import Table
 from bertkit.errors import InputError
 
@@ -33,9 +35,7 @@ def open_table(source: Source, *, encoding: str | None = None) -> Table:
         return read_objects("the list", lambda: enumerate(source, 1))
     if table := read_frame(source):
         return table
-    raise InputError(
-        f"Cannot read rows from a {type(source).__name__}. Give a path, a data frame or a list of dicts."
-    )
+    raise InputError(f"Cannot read rows from a {type(source).__name__}. Give a path, a data frame or a list of dicts.")
 
 
 def _read_file(file: DataFile, encoding: str | None) -> Table:
@@ -48,4 +48,8 @@ def _read_file(file: DataFile, encoding: str | None) -> Table:
         return read_parquet(file)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(file)
-    return read_json(file) if holds_json(file) else read_delimited(file)
+    if holds_squad(file):
+        return read_squad(file)
+    if holds_json(file):
+        return read_json(file)
+    return read_conll(file) if holds_conll(file) else read_delimited(file)

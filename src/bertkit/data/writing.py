@@ -30,9 +30,7 @@ def check_results_path(path: Path, table: Table) -> None:
         raise InputError(f"{path} is the input, and would be overwritten. Choose another name for --out.")
 
 
-def write_results(
-    path: Path, table: Table, added: Sequence[str], rows: Iterable[tuple[Row, Sequence[Any]]]
-) -> int:
+def write_results(path: Path, table: Table, added: Sequence[str], rows: Iterable[tuple[Row, Sequence[Any]]]) -> int:
     """Write each input row with its results after it. Returns the number of rows."""
     check_results_path(path, table)
     joined = ([*(row.cells[column] for column in table.columns), *results] for row, results in rows)
@@ -76,9 +74,7 @@ def _write_delimited(file: IO[bytes], columns: list[str], rows: Rows, *, separat
     needs_quotes = re.compile('["\t\r\n,;|]|^ ' if separator == "," else '["\t\r\n]')
     for row in chain([columns], rows):
         texts = (guard_formula(cell_text(cell)) for cell in row)
-        line = separator.join(
-            '"' + t.replace('"', '""') + '"' if needs_quotes.search(t) else t for t in texts
-        )
+        line = separator.join('"' + t.replace('"', '""') + '"' if needs_quotes.search(t) else t for t in texts)
         if len(row) == 1 and not line.strip():
             line = f'"{line}"'  # a blank line would not be a row
         file.write(f"{line}\n".encode())

@@ -41,9 +41,7 @@ def passes(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterato
 
 def pack(windows: Sequence[Window], device: torch.device) -> Batch:
     ids = np.concatenate([window.ids for window in windows], dtype=np.int64)
-    spans = [
-        span for window in windows for span in (window.second_segment, len(window) - window.second_segment)
-    ]
+    spans = [span for window in windows for span in (window.second_segment, len(window) - window.second_segment)]
     segments = np.repeat(np.arange(len(spans)) % 2, spans)
     layout = Packed([len(window) for window in windows], device)
     return Batch(torch.from_numpy(ids).to(device), torch.from_numpy(segments).to(device), layout)

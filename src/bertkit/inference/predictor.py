@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+import numpy as np
 from torch import Tensor
 
 from bertkit.checkpoint import Checkpoint
@@ -28,6 +29,7 @@ class Predictor:
         self.tokenizer = checkpoint.tokenizer
         self.encoder = freeze(hardware.place(checkpoint.encoder()))
         self.budget = hardware.piece_budget(checkpoint.config.width)
+        self.has_given_length = max_length is not None
         if max_length is None and checkpoint.manifest:
             max_length = checkpoint.manifest.max_length
         self.max_length = checked_length(max_length, checkpoint.config.max_length)
@@ -40,8 +42,7 @@ class Predictor:
                 f"{checkpoint.name} has not been trained for a task, so it has nothing to predict. "
                 f"Train it first: bertkit train DATA --model {checkpoint.name} --out DIR"
             )
-        settings = checkpoint.manifest.task_settings if checkpoint.manifest else None
-        return TASKS[checkpoint.task](checkpoint.labels, settings)
+        return TASKS[checkpoint.task](checkpoint.labels, checkpoint.task_settings)
 
     @cached_property
     def network(self) -> Network:
@@ -51,8 +52,13 @@ class Predictor:
     def forward(self, windows: Sequence[Window]) -> Tensor:
         return self.network(*pack(windows, self.hardware.device))
 
-    def score(self, examples: Sequence[Example], progress: Progress | None = None) -> list[Scored]:
-        windows = self.task.windows(examples, self.tokenizer, self.max_length)
+    def logits(self, windows: Sequence[Window]) -> list[np.ndarray]:
+        return run_in_passes(self.forward, windows, self.budget, row_per_piece=not self.task.head_kind.reads_first)
+
+    def score(
+        self, examples: Sequence[Example], progress: Progress | None = None, *, offsets: bool = False
+    ) -> list[Scored]:
+        windows = self.task.windows(examples, self.tokenizer, self.max_length, offsets)
         return score(self.task, self.forward, examples, windows, self.budget, progress)
 
     def predict(
@@ -69,6 +75,12 @@ class Predictor:
                 yield example, self.task.blank() if example.is_blank else next(results)
 
 
+def share_of(progress: Progress | None, rows: int, windows: Sequence[Window]) -> Callable[[int], None] | None:
+    """Advance a bar that counts rows by the share of their pieces that is done."""
+    pieces = sum(map(len, windows))
+    return (lambda done: progress.advance(done * rows / pieces)) if progress else None
+
+
 def in_chunks(examples: Iterable[Example]) -> Iterator[list[Example]]:
     return chunks(examples, lambda example: 50 + sum(map(len, example.texts)), _CHARACTERS_AT_ONCE)
 
@@ -83,12 +95,6 @@ def score(
 ) -> list[Scored]:
     """Run every example's windows, and hand each example its logits. `progress` counts examples."""
     flat = [window for own in windows for window in own]
-    pieces = sum(map(len, flat))
-    advance = (lambda done: progress.advance(done * len(examples) / pieces)) if progress else None
-    logits = iter(
-        run_in_passes(forward, flat, budget, row_per_piece=not task.head_kind.reads_first, advance=advance)
-    )
-    return [
-        Scored(example, own, [next(logits) for _ in own])
-        for example, own in zip(examples, windows, strict=True)
-    ]
+    advance = share_of(progress, len(examples), flat)
+    logits = iter(run_in_passes(forward, flat, budget, row_per_piece=not task.head_kind.reads_first, advance=advance))
+    return [Scored(example, own, [next(logits) for _ in own]) for example, own in zip(examples, windows, strict=True)]

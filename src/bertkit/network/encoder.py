@@ -66,6 +66,10 @@ class Encoder(nn.Module):
             states = self.blocks[index](states, layout, first_only=first_only and is_last)
         return states
 
+    def last_layer_at(self, states: Tensor, layout: Layout, rows: Tensor) -> Tensor:
+        """The last layer's states for some `rows` of the packed states below it."""
+        return self.blocks[-1](states, layout, rows=rows)
+
     def trace(self, states: Tensor, layout: Layout, start: int = 0, stop: int | None = None) -> list[Tensor]:
         """The states of every layer from `start` to `stop`. A `Watched` layout collects the attention too."""
         layers = [states]
@@ -99,11 +103,17 @@ class Block(nn.Module):
         self.expand = Dense(config.width, config.inner_width, config.activation)
         self.contract = Residual(config.inner_width, config)
 
-    def forward(self, states: Tensor, layout: Layout, *, first_only: bool = False) -> Tensor:
+    def forward(
+        self, states: Tensor, layout: Layout, *, first_only: bool = False, rows: Tensor | None = None
+    ) -> Tensor:
+        """`first_only` or `rows` name the only pieces whose new states are wanted."""
         if first_only:
-            states = self.attention_out(self.attention.from_first(states, layout), layout.first(states))
+            update, states = self.attention.from_first(states, layout), layout.first(states)
         else:
-            states = self.attention_out(self.attention(states, layout), states)
+            update = self.attention(states, layout)
+        if rows is not None:
+            update, states = update.index_select(0, rows), states.index_select(0, rows)
+        states = self.attention_out(update, states)
         return self.contract(self.expand(states), states)
 
 
@@ -129,14 +139,9 @@ class Attention(nn.Module):
         query_bias, _, value_bias = self.qkv.bias.to(states.dtype).chunk(3)
         by_head = (self.heads, -1)
         query = F.linear(layout.first(states), query_weight, query_bias).unflatten(-1, by_head)
-        probes = torch.einsum(
-            "bhd,hdw->bhw", query * query.shape[-1] ** -0.5, key_weight.unflatten(0, by_head)
-        )
+        probes = torch.einsum("bhd,hdw->bhw", query * query.shape[-1] ** -0.5, key_weight.unflatten(0, by_head))
         gathered = layout.gather(probes, states)
-        return (
-            torch.einsum("bhw,hdw->bhd", gathered, value_weight.unflatten(0, by_head)).flatten(-2)
-            + value_bias
-        )
+        return torch.einsum("bhw,hdw->bhd", gathered, value_weight.unflatten(0, by_head)).flatten(-2) + value_bias
 
 
 class Residual(nn.Module):

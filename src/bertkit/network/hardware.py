@@ -83,9 +83,7 @@ def _device(name: str) -> torch.device:
     try:
         return torch.zeros(1, device=name).device
     except (RuntimeError, AssertionError, ImportError) as error:
-        raise InputError(
-            f"The device '{name}' is not available here. Use --device cpu, or leave it out."
-        ) from error
+        raise InputError(f"The device '{name}' is not available here. Use --device cpu, or leave it out.") from error
 
 
 @cache

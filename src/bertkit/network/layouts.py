@@ -54,16 +54,39 @@ class Packed:
             longest = max(self.lengths)
             query, key, value = qkv.unbind(1)
             return varlen_attn(query, key, value, self.edges, self.edges, longest, longest)  # type: ignore[return-value]
-        return _join([_attend(run).flatten(0, 1) for run in self._by_run(qkv)])
+        return _join([_attend(run).flatten(0, 1) for run in self.by_run(qkv)])
 
     def gather(self, probes: Tensor, states: Tensor) -> Tensor:
-        runs = zip(probes.split([count for count, _ in self.runs]), self._by_run(states), strict=True)
-        return _join([(run_probes @ run.mT).softmax(-1) @ run for run_probes, run in runs])
+        queries = probes.split([count for count, _ in self.runs])
+        runs = zip(queries, self.by_run(states), self.by_run(self._gathered(states)), strict=True)
+        return _join([(query @ keys.mT).softmax(-1) @ values for query, keys, values in runs])
 
-    def _by_run(self, packed: Tensor) -> list[Tensor]:
+    def _gathered(self, states: Tensor) -> Tensor:
+        return states
+
+    def by_run(self, packed: Tensor) -> list[Tensor]:
         """A `[windows, length, ...]` view of each run of equal lengths."""
         parts = packed.split([count * length for count, length in self.runs])
         return [part.unflatten(0, run) for part, run in zip(parts, self.runs, strict=True)]
+
+
+class Gated(Packed):
+    """A packed layout with a gate, open at 1, on all that each piece passes to the others through attention.
+
+    The gradient at a gate is attention × its gradient, summed over layers, heads and queries. Taken this way
+    it needs no attention matrix, so the fused kernels serve.
+    """
+
+    def __init__(self, lengths: Sequence[int], device: torch.device | str = "cpu") -> None:
+        super().__init__(lengths, device)
+        self.gates = torch.ones(sum(lengths), device=device, requires_grad=True)
+
+    def attend(self, qkv: Tensor) -> Tensor:
+        query, key, value = qkv.unbind(1)
+        return super().attend(torch.stack([query, key, value * self.gates.to(qkv.dtype)[:, None, None]], dim=1))
+
+    def _gathered(self, states: Tensor) -> Tensor:
+        return states * self.gates.to(states.dtype)[:, None]
 
 
 class Padded:
@@ -93,7 +116,7 @@ class Watched(Padded):
     """A padded layout that keeps the attention of each layer that runs on it.
 
     Each entry of `attention` is `[windows, heads, queries, keys]`, or `[windows, heads, keys]` from a layer
-    that computes only `[CLS]`. The entries stay in the graph, so gradients can be taken at them.
+    that computes only `[CLS]`.
     """
 
     def __init__(self, mask: Tensor) -> None:

@@ -1,8 +1,13 @@
 """One file for each task. `TASKS` is the list of them."""
 
-from bertkit.tasks.base import Example, Sample, Scored, Task
+from bertkit.tasks.answer import Answer
+from bertkit.tasks.base import Example, Focus, Sample, Scored, Task
+from bertkit.tasks.choose import Choose
 from bertkit.tasks.classify import Classify
+from bertkit.tasks.multilabel import Multilabel
+from bertkit.tasks.regress import Regress
+from bertkit.tasks.tag import Tag
 
-TASKS: dict[str, type[Task]] = {task.name: task for task in (Classify,)}
+TASKS: dict[str, type[Task]] = {task.name: task for task in (Classify, Multilabel, Regress, Tag, Answer, Choose)}
 
-__all__ = ["TASKS", "Example", "Sample", "Scored", "Task"]
+__all__ = ["TASKS", "Example", "Focus", "Sample", "Scored", "Task"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from bertkit.data import Columns, Row, Table, cell_text, find_columns
@@ -24,6 +25,12 @@ class Example:
     target: Any = None  # None where the row has no label
     row: Row | None = None
     group: str | None = None  # rows of one group stay on one side of the validation split
+    given_words: list[tuple[int, int]] | None = None  # where the file has already split the text
+
+    @property
+    def source(self) -> Row:
+        assert self.row is not None, "this example was not read from a table"
+        return self.row
 
     @property
     def is_blank(self) -> bool:
@@ -43,6 +50,18 @@ class Scored(NamedTuple):
     example: Example
     windows: Sequence[Window]
     logits: Sequence[np.ndarray]
+
+
+class Focus(NamedTuple):
+    """One claim of a prediction, in the form that an explanation needs."""
+
+    about: str
+    window: Window
+    evidence: Callable[[Tensor], Tensor]  # from a batch of logits: the claim's log-odds, or a value
+    texts: tuple[str, ...] | None = None  # those of the window, where they are not all of the example's
+
+    def evidence_of(self, logits: np.ndarray) -> float:
+        return self.evidence(torch.from_numpy(logits)[None]).item()
 
 
 class Reader(NamedTuple):
@@ -118,9 +137,10 @@ class Task(ABC):
         return example.texts
 
     def windows(
-        self, examples: Sequence[Example], tokenizer: Tokenizer, max_length: int
+        self, examples: Sequence[Example], tokenizer: Tokenizer, max_length: int, offsets: bool = False
     ) -> list[list[Window]]:
-        return [[window] for window in tokenizer.windows([example.texts for example in examples], max_length)]
+        inputs = [example.texts for example in examples]
+        return [[window] for window in tokenizer.windows(inputs, max_length, offsets=offsets)]
 
     @abstractmethod
     def samples(self, example: Example, windows: Sequence[Window]) -> list[Sample]: ...
@@ -140,8 +160,9 @@ class Task(ABC):
     def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
         """The sum of all terms. `logits` has a row for each window, or each piece, of `samples` in order."""
 
-    def calibrate(self, head: Head, validation: Sequence[Scored]) -> None:  # noqa: B027 (optional)
-        """After training, fit what can be fitted on validation rows, into the head where possible."""
+    def calibrate(self, validation: Sequence[Scored]) -> tuple[float, float]:
+        """After training, fit what needs validation rows. Returns a factor and a shift to fold into the head."""
+        return 1.0, 0.0
 
     @abstractmethod
     def decode(self, scored: Scored) -> Prediction: ...
@@ -149,9 +170,27 @@ class Task(ABC):
     @abstractmethod
     def metrics(self, examples: Sequence[Example], predictions: Sequence[Any]) -> dict[str, float]: ...
 
+    @abstractmethod
+    def focus(self, scored: Scored, label: str | None) -> Focus:
+        """What to explain: the prediction, or the given label."""
+
+    def wrongness(self, example: Example, prediction: Any) -> float:
+        """0 for a right result; the greater, the more it deserves a look."""
+        return (1 - self.metrics([example], [prediction])[self.main_metric]) * prediction.get("score", 1)
+
     def blank(self) -> Prediction:
         fields = [name for name in self.record.__annotations__ if name not in self.record.optional]
         return self.record(**dict.fromkeys(fields), error="This row has no text.")
+
+
+def log_odds(logits: Tensor, index: int) -> Tensor:
+    """log(p / (1 - p)) of one class of a softmax over the last dimension. Unlike p, it does not saturate."""
+    others = torch.cat([logits[..., :index], logits[..., index + 1 :]], dim=-1)
+    return logits[..., index] - others.logsumexp(-1)
+
+
+def shorten(names: Sequence[str], most: int = 8) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def text_reader(columns: Columns, options: DataOptions) -> Callable[[Row], tuple[str, ...]]:

@@ -10,6 +10,10 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     return exponentials / exponentials.sum(-1, keepdims=True)
 
 
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -logits, dtype=np.float64))
+
+
 def fit_temperature(logits: np.ndarray, targets: np.ndarray) -> float:
     """The divisor of `[rows, labels]` logits that makes the targets most likely.
 

@@ -10,7 +10,7 @@ import tokenizers
 
 from bertkit.text.windows import Pieces, Template, Window
 
-_HTML_BREAKS = r"(?i) ?(<br\s*/?>\s*)+"
+HTML_BREAKS = r" ?(?:<[bB][rR]\s*/?>\s*)+"
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _TEXTS_AT_ONCE = 512  # the library's results are large, and are dropped as soon as they are arrays
 
@@ -24,6 +24,11 @@ class SpecialPieces:
     padding: str = "[PAD]"
 
 
+def html_breaks() -> tokenizers.normalizers.Normalizer:
+    """Reads `<br />` as a space. Unlike a change to the text, a normalizer keeps offsets into the original."""
+    return tokenizers.normalizers.Replace(tokenizers.Regex(HTML_BREAKS), " ")
+
+
 class Tokenizer:
     def __init__(
         self,
@@ -34,10 +39,8 @@ class Tokenizer:
     ) -> None:
         backend.no_padding()
         backend.no_truncation()
-        # A normalizer, unlike a change to the text, keeps offsets pointing into the original.
-        breaks = tokenizers.normalizers.Replace(tokenizers.Regex(_HTML_BREAKS), " ")
         others = [backend.normalizer] if backend.normalizer else []
-        backend.normalizer = tokenizers.normalizers.Sequence([breaks, *others])
+        backend.normalizer = tokenizers.normalizers.Sequence([html_breaks(), *others])
         self.backend = backend
         self.special = special
         first, separator = self.to_ids([special.first, special.separator])
@@ -45,19 +48,11 @@ class Tokenizer:
 
     def split(self, texts: Iterable[str], *, offsets: bool = False) -> Iterator[Pieces]:
         """The pieces of each text, however long it is."""
-        encode = self.backend.encode_batch if offsets else self.backend.encode_batch_fast
         remaining = (text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text) for text in texts)
         while chunk := list(islice(remaining, _TEXTS_AT_ONCE)):
-            for encoding in encode(chunk, add_special_tokens=False):
-                pieces = Pieces(np.array(encoding.ids, dtype=np.int32))
-                if offsets:
-                    pieces.offsets = np.array(encoding.offsets, dtype=np.int32).reshape(-1, 2)
-                    pieces.words = np.array(encoding.word_ids, dtype=np.int32)
-                yield self._without_typed_frame(pieces)
+            yield from map(self._without_typed_frame, self._encode(chunk, offsets))
 
-    def windows(
-        self, inputs: Sequence[Sequence[str]], max_length: int, *, offsets: bool = False
-    ) -> list[Window]:
+    def windows(self, inputs: Sequence[Sequence[str]], max_length: int, *, offsets: bool = False) -> list[Window]:
         """One window for each input, which is one text or a pair."""
         pieces = self.split((text for texts in inputs for text in texts), offsets=offsets)
         return [self.template.fit([next(pieces) for _ in texts], max_length) for texts in inputs]
@@ -68,6 +63,16 @@ class Tokenizer:
 
     def to_pieces(self, ids: Iterable[int]) -> list[str]:
         return [self.backend.id_to_token(int(piece_id)) or self.special.unknown for piece_id in ids]
+
+    def spell(self, piece_id: int) -> str:
+        """A piece as it would be written, without a byte-level vocabulary's code for it."""
+        return self.backend.decode([piece_id], skip_special_tokens=False).strip()
+
+    def _encode(self, texts: list[str], offsets: bool) -> Iterator[Pieces]:
+        encode = self.backend.encode_batch if offsets else self.backend.encode_batch_fast
+        for encoding in encode(texts, add_special_tokens=False):
+            spans = np.array(encoding.offsets, dtype=np.int32).reshape(-1, 2) if offsets else None
+            yield Pieces(np.array(encoding.ids, dtype=np.int32), spans)
 
     def _without_typed_frame(self, pieces: Pieces) -> Pieces:
         """Tutorials type `[CLS]` and `[SEP]` around a text; the template adds them, and once is enough."""

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
+
+_LONGEST_QUESTION = 64
 
 
 @dataclass(slots=True)
 class Pieces:
-    """The pieces of one text, without special ones. `offsets` and `words` are filled only on request."""
+    """The pieces of one text, without special ones. `offsets` is filled only on request."""
 
     ids: np.ndarray
     offsets: np.ndarray | None = None  # [pieces, 2], in code points of the original text
-    words: np.ndarray | None = None  # the number of the word that each piece belongs to
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -23,9 +25,7 @@ class Pieces:
         return [(start, end) for start, end in self.offsets.tolist()]
 
     def __getitem__(self, chosen: slice | np.ndarray) -> "Pieces":
-        if self.offsets is None or self.words is None:
-            return Pieces(self.ids[chosen])
-        return Pieces(self.ids[chosen], self.offsets[chosen], self.words[chosen])
+        return Pieces(self.ids[chosen], None if self.offsets is None else self.offsets[chosen])
 
 
 @dataclass(slots=True, eq=False)
@@ -35,6 +35,7 @@ class Window:
     parts: tuple[Pieces, ...]  # what it holds of each text
     starts: tuple[int, ...]  # where each part begins in `ids`
     truncated: bool = False
+    skipped: int = 0  # of a sliding window: how many pieces of its text come before it
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -76,6 +77,46 @@ class Template:
         if sum(lengths) <= room:
             return self.join(*parts)
         return self.join(*map(head_and_tail, parts, share(room, lengths)), truncated=True)
+
+    def slide(self, pieces: Pieces, max_length: int, question: Pieces | None = None) -> list[Window]:
+        """Windows that cover all of `pieces`, each sharing a quarter with the next.
+
+        With room for 8, 19 pieces give windows over 0-7, 6-13 and 12-18.
+        """
+        room = self.room(max_length, 1 if question is None else 2)
+        lead = [] if question is None else [head_and_tail(question, min(room // 2, _LONGEST_QUESTION))]
+        room -= sum(map(len, lead))
+        windows = []
+        for start in range(0, max(len(pieces) - room // 4, 1), room - room // 4):
+            windows.append(self.join(*lead, pieces[start : start + room]))
+            windows[-1].skipped = start
+        return windows
+
+
+def stitch(windows: Sequence[Window], values: Sequence[np.ndarray]) -> np.ndarray:
+    """One row for each piece under sliding windows, from the window in which it has the most context.
+
+    `values` has, for each window, a row for each piece of its last part.
+    """
+    ends = [window.skipped + len(window.parts[-1]) for window in windows]
+    seams = [
+        0,
+        *((end + window.skipped) // 2 for end, window in zip(ends, windows[1:], strict=False)),
+        ends[-1],
+    ]
+    return np.concatenate(
+        [
+            rows[start - window.skipped : end - window.skipped]
+            for window, rows, (start, end) in zip(windows, values, pairwise(seams), strict=True)
+        ]
+    )
+
+
+def whole_text(windows: Sequence[Window]) -> Pieces:
+    """The pieces that sliding windows were cut from."""
+    parts = [window.parts[-1] for window in windows]
+    offsets = [part.offsets for part in parts if part.offsets is not None]
+    return Pieces(stitch(windows, [part.ids for part in parts]), stitch(windows, offsets))
 
 
 def share(room: int, lengths: Sequence[int]) -> list[int]:

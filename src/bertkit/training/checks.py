@@ -14,17 +14,13 @@ _TEXTS_TO_TRY, _CHARACTERS_TO_TRY = 300, 1000
 
 def require_readable(examples: Sequence[Example], base: Checkpoint) -> None:
     """Stop when the model's vocabulary has no pieces for much of the text."""
-    texts = [
-        example.texts[0][:_CHARACTERS_TO_TRY] for example in examples[:: len(examples) // _TEXTS_TO_TRY + 1]
-    ]
+    texts = [example.texts[0][:_CHARACTERS_TO_TRY] for example in examples[:: len(examples) // _TEXTS_TO_TRY + 1]]
     tokenizer = base.tokenizer
     (unknown,) = tokenizer.to_ids([tokenizer.special.unknown])
     letters = lost = 0
     for text, pieces in zip(texts, tokenizer.split(texts, offsets=True), strict=True):
         letters += sum(map(str.isalpha, text))
-        lost += sum(
-            sum(map(str.isalpha, text[start:end])) for start, end in pieces[pieces.ids == unknown].spans
-        )
+        lost += sum(sum(map(str.isalpha, text[start:end])) for start, end in pieces[pieces.ids == unknown].spans)
     share = lost / max(letters, 1)
     problem = f"{base.name} cannot read {share:.0%} of this text: it is not in the model's vocabulary."
     if share > 0.15:
@@ -42,15 +38,11 @@ def flag_conflicts(examples: Sequence[Example], task: Task) -> None:
         if task.stratum(first) != task.stratum(example):
             conflicts.setdefault(key, (first, example))
     if conflicts:
-        rows = " and ".join(
-            str(example.row.number) for example in next(iter(conflicts.values())) if example.row
-        )
+        rows = " and ".join(str(example.row.number) for example in next(iter(conflicts.values())) if example.row)
         warn(f"{plural(len(conflicts), 'repeated text')} with conflicting labels, such as rows {rows}.")
 
 
 def flag_overlap(training: Sequence[Example], validation: Sequence[Example]) -> None:
     seen = {fingerprint(example.texts) for example in training}
     if shared := sum(fingerprint(example.texts) in seen for example in validation):
-        warn(
-            f"{plural(shared, 'row')} of --valid also in the training data, so validation will look too good."
-        )
+        warn(f"{plural(shared, 'row')} of --valid also in the training data, so validation will look too good.")

@@ -11,7 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from bertkit.checkpoint import Checkpoint
-from bertkit.inference.batching import pack, passes
+from bertkit.inference.batching import pack, passes, run_in_passes
 from bertkit.inference.predictor import score
 from bertkit.network.hardware import Hardware
 from bertkit.network.heads import Head, Network
@@ -21,12 +21,14 @@ from bertkit.network.team import Team
 from bertkit.tasks import Example, Sample, Scored, Task
 from bertkit.text import Window
 from bertkit.training.frozen import FrozenLayers, StateCache
+from bertkit.training.head_start import start_head
 from bertkit.training.loop import Schedule
 from bertkit.training.plan import Plan
 
 _LAYER_DECAY = 0.9  # each layer learns a little more slowly than the one above it
-_NEW_LAYER_BOOST = 20  # the output layer starts from nothing, and has far to go
-_MAX_NEW_LAYER_LR = 4e-3
+_NEW_LAYER_BOOST = 30  # the output layer starts from nothing, and has far to go
+_MAX_NEW_LAYER_LR = 6e-3
+_SAMPLES_FOR_MEAN = 96
 
 
 @dataclass
@@ -64,7 +66,8 @@ class FineTuning:
         steps_per_epoch = math.ceil(len(material.samples) / plan.batch_size)
         self.schedule = Schedule(steps_per_epoch * plan.epochs, steps_per_epoch, seed)
         encoder = base.encoder()
-        self.network = Network(encoder, _starting_head(base, material, seed))
+        head = Head(self.task.head_kind, self.task.outputs, base.config, base.family.pool_activation)
+        self.network = Network(encoder, head)
         self._all_pieces = encoder.embeddings.pieces
         if frozen is None:
             encoder.embeddings.pieces = _UsedRows(self._all_pieces, material.windows(Team()))
@@ -75,7 +78,8 @@ class FineTuning:
             if parameter.requires_grad:
                 parameter.data = parameter.data.clone()  # off the checkpoint's memory map
         hardware.place(encoder)
-        self.network.to(hardware.device)
+        self.network.eval().to(hardware.device)
+        start_head(head, base, material.task, material.samples, self._mean_first_state, seed)
 
     def learning_rate(self, parameter_name: str) -> float:
         part, kind, number = parameter_name.split(".")[:3]
@@ -90,31 +94,30 @@ class FineTuning:
         indices = self._batches[epoch][place]
         samples = self.material.samples
         weight = max(sum(self.task.weight(samples[index]) for index in indices), 1)
-        mine = [samples[index] for index in indices if index % self.team.size == self.team.rank]
-        for group in passes(mine, lambda sample: sum(map(len, sample.windows)), self._training_budget):
+        for group in passes(self._mine(indices), lambda sample: sum(map(len, sample.windows)), self._training_budget):
             logits = self.forward([window for sample in group for window in sample.windows])
             yield self.task.loss(logits, group) / weight
 
     def forward(self, windows: Sequence[Window]) -> Tensor:
-        if self.frozen is None:
-            return self.network(*pack(windows, self.hardware.device))
-        layout = Packed([len(window) for window in windows], self.hardware.device)
-        return self.network.finish(self.frozen(windows), layout, self.frozen.depth)
+        return self.network.head(self._last_states(windows))
 
     def score_validation(self) -> list[Scored]:
         examples, windows = self.material.validation, self.material.validation_windows
-        mine = score(
-            self.task, self.forward, self.team.share(examples), self.team.share(windows), self.budget
-        )
+        mine = score(self.task, self.forward, self.team.share(examples), self.team.share(windows), self.budget)
         return list(map(Scored, examples, windows, self.team.merge([scored.logits for scored in mine])))
+
+    def calibrate(self) -> list[Scored]:
+        """Fold the task's last word on the logits into the head, and return the validation rows as they now score."""
+        validation = self.score_validation()
+        factor, shift = self.task.calibrate(validation)
+        self.network.head.rescale(factor, shift)
+        return [own._replace(logits=[logits * factor + shift for logits in own.logits]) for own in validation]
 
     def validate(self) -> dict[str, float]:
         if not self.material.validation:
             return {}
         validation = self.score_validation()
-        metrics = self.task.metrics(
-            self.material.validation, [self.task.decode(scored) for scored in validation]
-        )
+        metrics = self.task.metrics(self.material.validation, [self.task.decode(scored) for scored in validation])
         return {"loss": self._mean_loss(validation), **metrics}
 
     def merit(self, metrics: dict[str, float]) -> tuple[float, ...]:
@@ -124,9 +127,7 @@ class FineTuning:
         """A line about one entry of the history."""
         epoch = int(entry["step"]) // self.schedule.validate_every
         shown = [name for name in dict.fromkeys(("loss", "accuracy", self.task.main_metric)) if name in entry]
-        validation = (
-            "; validation " + ", ".join(f"{name} {entry[name]:.4f}" for name in shown) if shown else ""
-        )
+        validation = "; validation " + ", ".join(f"{name} {entry[name]:.4f}" for name in shown) if shown else ""
         return f"Epoch {epoch}/{self.plan.epochs}: training loss {entry['train_loss']:.4f}{validation}"
 
     def finished_network(self) -> Network:
@@ -135,6 +136,24 @@ class FineTuning:
             self._all_pieces.weight.data[embeddings.pieces.used] = embeddings.pieces.weight.data.cpu()
             embeddings.pieces = self._all_pieces
         return self.network
+
+    def _last_states(self, windows: Sequence[Window]) -> Tensor:
+        encoder, first_only = self.network.encoder, self.task.head_kind.reads_first
+        if self.frozen is None:
+            ids, segments, layout = pack(windows, self.hardware.device)
+            return encoder.run(encoder.embed(ids, segments, layout), layout, first_only=first_only)
+        layout = Packed([len(window) for window in windows], self.hardware.device)
+        return encoder.run(self.frozen(windows), layout, self.frozen.depth, first_only=first_only)
+
+    def _mean_first_state(self) -> Tensor:
+        """Over samples spread through the data, which may be sorted by class."""
+        samples = self.material.samples
+        indices = np.linspace(0, len(samples) - 1, min(len(samples), _SAMPLES_FOR_MEAN), dtype=int)
+        states = run_in_passes(self._last_states, [s.windows[0] for s in self._mine(indices)], self.budget)
+        return torch.from_numpy(np.mean([state for own in self.team.gather(states) for state in own], axis=0))
+
+    def _mine(self, indices: np.ndarray) -> list[Sample]:
+        return [self.material.samples[index] for index in indices if index % self.team.size == self.team.rank]
 
     @cached_property
     def _batches(self) -> list[list[np.ndarray]]:
@@ -180,19 +199,3 @@ class _UsedRows(Lookup):
 
     def forward(self, ids: Tensor) -> Tensor:
         return F.embedding(self.rows[ids], self.weight)
-
-
-def _starting_head(base: Checkpoint, material: Material, seed: int) -> Head:
-    """A new head. When `base` was trained for the same task, the labels that remain keep their rows."""
-    task = material.task
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(seed)
-        head = base.new_head(task.head_kind, task.outputs)
-    task.prepare(head, material.samples)
-    if base.task == task.name:
-        old_task = type(task)(base.labels)
-        old = base.head(task.head_kind, old_task.outputs)
-        for row, old_row in task.rows_shared_with(old_task):
-            head.out.weight.data[row] = old.out.weight.data[old_row]
-            head.out.bias.data[row] = old.out.bias.data[old_row]
-    return head

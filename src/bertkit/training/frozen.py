@@ -70,9 +70,7 @@ def _fill(path: Path, layers: FrozenLayers, batches: list[list[Window]]) -> None
         file.truncate(int(ends[done]))  # a batch may have been cut off
         if 0 < done < len(batches):
             note(f"Resuming the frozen layers at {pieces[done] / pieces[-1]:.0%}.")
-        with Progress(
-            f"Running {plural(layers.depth, 'frozen layer')}", pieces[-1], pieces[done]
-        ) as progress:
+        with Progress(f"Running {plural(layers.depth, 'frozen layer')}", pieces[-1], pieces[done]) as progress:
             for batch in batches[done:]:
                 file.write(layers(batch).to("cpu", torch.float16).numpy().data)
                 file.flush()

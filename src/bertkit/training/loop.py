@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from bertkit.errors import InputError
+from bertkit.errors import Diverged
 from bertkit.network.team import Team
 from bertkit.progress import Progress
 from bertkit.settings import SECONDS_BETWEEN_SAVES
@@ -47,10 +47,6 @@ class Schedule:
         """The share of the full learning rate: a straight line up, then one down to nothing."""
         warm_up = math.ceil(self.steps * _WARM_UP)
         return min((step + 1) / warm_up, (self.steps - step) / (self.steps - warm_up + 1))
-
-
-class Diverged(InputError):
-    """The loss stopped being a number."""
 
 
 def run(
@@ -128,6 +124,4 @@ def _groups(parameters: dict[str, nn.Parameter], job: Job) -> list[dict[str, Any
     for name, parameter in parameters.items():
         decays = parameter.dim() > 1 and "embeddings." not in name
         groups.setdefault((job.learning_rate(name), _WEIGHT_DECAY * decays), []).append(parameter)
-    return [
-        {"params": members, "full_lr": lr, "weight_decay": decay} for (lr, decay), members in groups.items()
-    ]
+    return [{"params": members, "full_lr": lr, "weight_decay": decay} for (lr, decay), members in groups.items()]

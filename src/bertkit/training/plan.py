@@ -75,7 +75,7 @@ def make_plan(options: TrainOptions, work: Workload) -> Plan:
 
 def _epochs(work: Workload, batch_size: int) -> int:
     """Three, or more where that would be too few steps to tell the labels apart."""
-    steps_wanted = 60 + 13 * work.outputs
+    steps_wanted = 60 + 10 * work.outputs
     return min(max(3, math.ceil(steps_wanted / math.ceil(work.samples / batch_size))), 12)
 
 

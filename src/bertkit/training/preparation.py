@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from bertkit.checkpoint import Checkpoint
-from bertkit.data import Source
+from bertkit.data import Source, open_table
 from bertkit.errors import InputError
 from bertkit.network.hardware import Hardware
 from bertkit.network.team import Team
 from bertkit.progress import note, plural, warn
 from bertkit.settings import DataOptions, TrainOptions, checked_length
 from bertkit.tasks import Example, Task
-from bertkit.tasks.detection import detect_task, open_source
+from bertkit.tasks.detection import detect_task
 from bertkit.tasks.labelled import Labelled
 from bertkit.text import Window
 from bertkit.training import checks
@@ -38,7 +38,7 @@ class TrainingData:
     def read(
         cls, data: Source, valid: Source | None, task_name: str | None, options: DataOptions, seed: int
     ) -> "TrainingData":
-        table = open_source(data, options.encoding)
+        table = open_table(data, encoding=options.encoding)
         kind = detect_task(table, options, task_name)
         labelled = Labelled.read(kind, table, options)
         task = kind.fit(labelled.examples)
@@ -50,7 +50,7 @@ class TrainingData:
                 warn("There are too few rows to set any aside, so this model will not be validated.")
             return cls(task, options, labelled, training, validation, None)
         given = Labelled.read(
-            kind, open_source(valid, options.encoding), options.without_groups(), labelled.columns
+            kind, open_table(valid, encoding=options.encoding), options.without_groups(), labelled.columns
         )
         task.check(given.examples, given.table.name)
         checks.flag_overlap(labelled.examples, given.examples)
@@ -92,9 +92,7 @@ class Preparation:
         material = self.material(checked_length(max_length, self.base.config.max_length))
         lengths = [len(window) for window in material.windows(Team())]
         samples = len(material.samples)
-        return Workload(
-            self.base.config, self.hardware, lengths, samples, task.outputs, task.head_kind.reads_first
-        )
+        return Workload(self.base.config, self.hardware, lengths, samples, task.outputs, task.head_kind.reads_first)
 
     def plan(self, options: TrainOptions) -> Plan:
         return make_plan(options, self.workload(options.max_length))
@@ -108,15 +106,11 @@ class Preparation:
         windows = self.material(plan.max_length).windows(self.team)
         if not windows:
             return layers
-        budget = self.hardware.piece_budget(
-            self.base.config.width
-        )  # with the team, it fixes the file's order
+        budget = self.hardware.piece_budget(self.base.config.width)  # with the team, it fixes the file's order
         path = folder / f"states-{depth}-{plan.max_length}-{self.team.rank}-of-{self.team.size}-{budget}.bin"
         needed = layers.stored_bytes(windows) - (path.stat().st_size if path.exists() else 0)
         if needed > 0 and needed + min(needed, _BYTES_TO_LEAVE_FREE) > shutil.disk_usage(folder).free:
-            warn(
-                f"There is no room to cache {needed / 1e9:.1f} GB in {folder}, so frozen layers run every epoch."
-            )
+            warn(f"There is no room to cache {needed / 1e9:.1f} GB in {folder}, so frozen layers run every epoch.")
             return layers
         return StateCache(layers, windows, path)
 
@@ -134,9 +128,7 @@ class Preparation:
             f"{plan.batch_size}, learning rate {plan.lr:g}; {plural(len(self.data.validation), 'row')} for validation.",
         ]
         if truncated := self.truncated(plan.max_length):
-            lines.append(
-                f"  {plural(truncated, 'text')} over {plan.max_length} pieces: the head and tail are kept."
-            )
+            lines.append(f"  {plural(truncated, 'text')} over {plan.max_length} pieces: the head and tail are kept.")
         return "\n".join(lines)
 
     def settings(self, options: TrainOptions) -> dict[str, Any]:

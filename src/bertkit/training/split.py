@@ -44,9 +44,7 @@ def lot(name: str, seed: int) -> float:
 
 def fingerprint(texts: Sequence[str]) -> str:
     """Equal for texts that differ only in case and spacing."""
-    return hashlib.blake2b(
-        ascii([text.casefold().split() for text in texts]).encode(), digest_size=12
-    ).hexdigest()
+    return hashlib.blake2b(ascii([text.casefold().split() for text in texts]).encode(), digest_size=12).hexdigest()
 
 
 def group_names(examples: Sequence[Example], task: Task) -> list[str]:

@@ -33,9 +33,7 @@ class State:
         self.losses = []
         if merit and list(merit) >= self.best_merit:
             self.best_merit = list(merit)
-            self.best = {
-                name: weight.detach().to("cpu", copy=True) for name, weight in self.parameters.items()
-            }
+            self.best = {name: weight.detach().to("cpu", copy=True) for name, weight in self.parameters.items()}
         return self.history[-1]
 
     def keep_best(self) -> None:

@@ -5,6 +5,7 @@ A run for `DIR` works in `DIR.unfinished`, beside it, so that finishing is one r
 
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
@@ -13,8 +14,9 @@ import filelock
 
 from bertkit import atomic
 from bertkit.checkpoint.manifest import FORMAT_VERSION, Manifest, read_json, write_json
-from bertkit.errors import InputError
+from bertkit.errors import Diverged, InputError
 from bertkit.network.team import Team
+from bertkit.progress import note
 
 _RECORD, _LOCK, _DRAFT, _REPLACED = "run.json", "lock", "draft", "replaced"
 
@@ -24,39 +26,42 @@ class Workspace:
         self.name = os.fspath(out)
         self.out = Path(out).expanduser().resolve()
         self.folder = self.out.parent / f"{self.out.name}.unfinished"
+        self.state_file = self.folder / "state.safetensors"
         self.team, self.resume, self.overwrite = team, resume, overwrite
         self._lock = filelock.FileLock(self.folder / _LOCK, timeout=0)
         self._is_spent = False
 
     def __enter__(self) -> Self:
         if self.team.leads:
-            self._check_out()
             self._claim()
         self.team.gather(None)
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         if self.team.leads:
-            is_useless = self._is_spent or not self._has_progress()
+            is_useless = self._is_spent or isinstance(error, Diverged) or not self._has_progress()
+            shutil.rmtree(self.folder / _DRAFT, ignore_errors=True)
             if is_useless:
                 self._empty()
             self._lock.release()
             if is_useless:
                 shutil.rmtree(self.folder, ignore_errors=True)
 
-    def finished(self, settings: dict[str, Any]) -> Manifest | None:
-        """The manifest of the model at `out`, if this is a resumption of the run that made it."""
+    def finished(self, settings: dict[str, Any]) -> bool:
+        """Whether this resumes the run that made the model at `out`."""
         manifest = Manifest.read(self.out) if self.resume else None
         if manifest and manifest.settings == settings and not (self.overwrite and self._has_progress()):
-            self.abandon()
-            return manifest
+            self._is_spent = True
+            note(f"{self.name} is already finished.")
+            return True
         if manifest and not self.overwrite:
             self._require_same(manifest.settings, settings)
-        return None
+        return False
 
     def begin(self, settings: dict[str, Any], plan: dict[str, Any]) -> dict[str, Any]:
         """Record what this run is. Returns the plan to follow, which on resuming is the recorded one."""
-        if self.team.leads and not self._has_progress():
+        if self.team.leads and not (self.resume and self._has_progress()):
+            self._empty()  # only now, so that a mistyped file name does not cost a stopped run
             with atomic.writing(self.folder / _RECORD) as scratch:
                 write_json(scratch, {"format_version": FORMAT_VERSION, "settings": settings, "plan": plan})
         self.team.gather(None)
@@ -66,19 +71,33 @@ class Workspace:
         self._require_same(recorded["settings"], settings)
         return recorded["plan"]
 
-    def draft(self) -> Path:
-        """An empty folder to write the model into."""
-        shutil.rmtree(self.folder / _DRAFT, ignore_errors=True)
-        (self.folder / _DRAFT).mkdir()
-        return self.folder / _DRAFT
+    def once(self, name: str, write: Callable[[Path], object]) -> Path:
+        """A folder that `write` fills, unless the run that this one resumes had finished it."""
+        if self.team.leads and not (self.folder / name).exists():
+            self._draft(write).rename(self.folder / name)
+        self.team.gather(None)
+        return self.folder / name
 
-    def publish(self) -> None:
-        """Move the draft to `out`. Files that the user keeps in a replaced model's folder stay there."""
+    def publish(self, write: Callable[[Path], object]) -> None:
+        """Have `write` fill an empty folder, and move that to `out`."""
+        if self.team.leads:
+            with atomic.explained_write_errors(self.out):
+                self._swap_in(self._draft(write))
+        self.team.gather(None)
+
+    def _draft(self, write: Callable[[Path], object]) -> Path:
         draft = self.folder / _DRAFT
-        self._check_out()  # hours may have passed
-        for path in draft.rglob("*"):
-            if path.is_file():
+        with atomic.explained_write_errors(self.out):
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir()
+            write(draft)
+            for path in filter(Path.is_file, draft.rglob("*")):
                 atomic.flush_to_disk(path)
+        return draft
+
+    def _swap_in(self, draft: Path) -> None:
+        """Files that the user keeps in a replaced model's folder stay there."""
+        self._check_out()  # hours may have passed
         if self.out.exists():
             old = Manifest.read(self.out)
             ours = {*(old.files if old else ()), *(path.name for path in draft.iterdir())}
@@ -91,10 +110,6 @@ class Workspace:
             )
             self.out.rename(self.folder / _REPLACED)
         draft.rename(self.out)
-        self.abandon()
-
-    def abandon(self) -> None:
-        """Nothing here is worth resuming."""
         self._is_spent = True
 
     def _check_out(self) -> None:
@@ -103,9 +118,7 @@ class Workspace:
         if not self.out.is_dir():
             raise InputError(f"--out {self.name} is a file. Name a new folder.")
         if os.path.ismount(self.out) or self.out == Path.cwd():
-            raise InputError(
-                f"--out {self.name} cannot be swapped for a finished model. Name a folder inside it."
-            )
+            raise InputError(f"--out {self.name} cannot be swapped for a finished model. Name a folder inside it.")
         if not any(self.out.iterdir()):
             return
         if Manifest.read(self.out) is None:
@@ -118,21 +131,19 @@ class Workspace:
             self.folder.mkdir(parents=True, exist_ok=True)
             names = {path.name for path in self.folder.iterdir() if not path.name.startswith(".")}
             if _RECORD not in names and names - {_LOCK}:
-                raise InputError(
-                    f"{self.folder} is in the way, and bertkit did not write it. Name another --out."
-                )
+                raise InputError(f"{self.folder} is in the way, and bertkit did not write it. Name another --out.")
             try:
                 self._lock.acquire()
             except filelock.Timeout as error:
-                raise InputError(
-                    f"Another run is writing {self.name}. Wait for it, or name another --out."
-                ) from error
-            if self._has_progress() and not (self.resume or self.overwrite):
-                self._lock.release()
-                raise InputError(
-                    f"A run for {self.name} was stopped part-way. Add --resume to go on, or --overwrite to start again."
-                )
-            self._tidy_after_a_crash()
+                raise InputError(f"Another run is writing {self.name}. Wait for it, or name another --out.") from error
+            try:
+                self._tidy_after_a_crash()
+                self._check_out()
+                if self._has_progress() and not (self.resume or self.overwrite):
+                    raise InputError(f"A run for {self.name} was stopped. Add --resume, or --overwrite to start again.")
+            except BaseException as error:
+                self.__exit__(None, error, None)
+                raise
 
     def _tidy_after_a_crash(self) -> None:
         replaced = self.folder / _REPLACED
@@ -141,11 +152,9 @@ class Workspace:
         shutil.rmtree(replaced, ignore_errors=True)
         for scratch in self.folder.glob(".*"):
             scratch.unlink()
-        if not self.resume:
-            self._empty()
 
     def _has_progress(self) -> bool:
-        return any(path.name not in (_RECORD, _LOCK) for path in self.folder.glob("[!.]*"))
+        return any(path.name not in (_RECORD, _LOCK, _DRAFT) for path in self.folder.glob("[!.]*"))
 
     def _empty(self) -> None:
         # The record goes last: while it is there, the folder is known to be ours.

@@ -1,0 +1,81 @@
+"""`tune`: train many times, and keep the best."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from bertkit.api.model import Model, PathLike, temporary_out
+from bertkit.api.outcome import conclude
+from bertkit.checkpoint import Checkpoint
+from bertkit.data import Source
+from bertkit.errors import InputError, needs_extra
+from bertkit.network.hardware import Hardware
+from bertkit.network.team import Team
+from bertkit.progress import note, quietly
+from bertkit.settings import (
+    DEFAULT_MODEL,
+    Column,
+    DataOptions,
+    Layers,
+    TrainOptions,
+    require_whole_number,
+    to_seconds,
+)
+from bertkit.training.plan import Plan
+from bertkit.training.preparation import Preparation, TrainingData
+from bertkit.training.workspace import Workspace
+
+
+def tune(
+    data: Source,
+    out: PathLike | None = None,
+    *,
+    trials: int = 20,
+    time_budget: str | float | None = None,
+    model: PathLike = DEFAULT_MODEL,
+    task: str | None = None,
+    valid: Source | None = None,
+    layers: Layers | None = None,
+    epochs: int | None = None,
+    lr: float | None = None,
+    batch_size: int | None = None,
+    max_length: int | None = None,
+    seed: int = 0,
+    resume: bool = False,
+    overwrite: bool = False,
+    text_column: Column | Sequence[Column] | None = None,
+    label_column: Column | None = None,
+    choice_column: Sequence[Column] | None = None,
+    group_column: Column | None = None,
+    join: bool = False,
+    encoding: str | None = None,
+    device: str = "auto",
+    precision: str = "auto",
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Model:
+    """Search over whichever of `lr`, `batch_size`, `epochs` and `layers` are not given. The rest is as for `train`."""
+    with needs_extra("tune"):
+        from bertkit.training.search import Search
+    started = time.monotonic()
+    require_whole_number("--trials", trials)
+    deadline = started + (to_seconds(time_budget) or math.inf)
+    options = TrainOptions(layers, epochs, lr, batch_size, max_length, seed)
+    reading = DataOptions(text_column, label_column, choice_column, group_column, join, encoding)
+    hardware = Hardware.choose(device, precision, threads)
+    out, keeper = temporary_out(out)
+    with quietly(quiet), Workspace(out, Team(), resume=resume, overwrite=overwrite) as workspace:
+        prepared = Preparation(TrainingData.read(data, valid, task, reading, seed), Checkpoint(model), hardware, Team())
+        if not prepared.data.validation:
+            raise InputError("A search needs validation rows. Give more data, or --valid.")
+        settings = prepared.settings(options) | {"command": "tune"}
+        if not workspace.finished(settings):
+            default = Plan(**workspace.begin(settings, asdict(prepared.plan(options))))
+            search = Search(prepared, options, default, workspace.folder)
+            note(f"{prepared.describe(default)}\n  That is the first trial; the rest vary {', '.join(search.space)}.")
+            search.run(trials, deadline)
+            outcome = conclude(prepared, *search.best_job())
+            outcome.summary["trials"] = search.table()
+            workspace.publish(lambda draft: outcome.write(draft, settings, time.monotonic() - started))
+    return Model(Checkpoint(out), hardware, quiet=quiet, keeper=keeper)

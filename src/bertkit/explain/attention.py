@@ -1,0 +1,29 @@
+"""Where each head looked, word by word."""
+
+import numpy as np
+import torch
+
+from bertkit.explain.explainer import Explained
+from bertkit.inference.batching import pad
+from bertkit.inference.predictor import Predictor
+from bertkit.network.layouts import Watched
+from bertkit.report.explanations import Attention
+
+
+def word_attention(predictor: Predictor, explained: Explained) -> Attention:
+    """Attention to a word is the sum over its pieces; from a word, the mean. So each row still sums to 1."""
+    subject, words = explained.subject, explained.record.words
+    assert subject is not None and words is not None
+    window, owners = subject.focus.window, subject.owners
+    begins_unit = (owners < 0) | (np.diff(owners, prepend=-1) != 0)
+    firsts = np.flatnonzero(begins_unit)
+    pieces = predictor.tokenizer.to_pieces(window.ids[firsts])
+    names = [piece if word < 0 else words[word].text for word, piece in zip(owners[firsts], pieces, strict=True)]
+    device = predictor.hardware.device
+    members = torch.eye(len(firsts), device=device)[torch.from_numpy(begins_unit.cumsum() - 1)]  # [pieces, units]
+    ids, segments, mask = pad([window], device)
+    layout = Watched(mask)
+    with torch.no_grad():
+        predictor.encoder(ids, segments, layout)
+        merged = [(members / members.sum(0)).T @ layer[0].float() @ members for layer in layout.attention]
+    return Attention(names, (owners[firsts] < 0).tolist(), torch.stack(merged).cpu().numpy())

@@ -1,0 +1,112 @@
+"""Three ways to weigh each word's part in a result. Each gives a weight for every piece of a window."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from bertkit.inference.batching import chunks, pack, passes
+from bertkit.inference.predictor import Predictor
+from bertkit.network.layouts import Gated
+from bertkit.tasks import Focus
+from bertkit.text import Window
+
+_INTEGRATION_STEPS = 32
+
+
+@dataclass(eq=False)
+class Subject:
+    """A claim to explain, and the word that each piece of its window belongs to (-1 for none)."""
+
+    focus: Focus
+    owners: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.focus.window)
+
+
+Method = Callable[[Predictor, Sequence[Subject]], list[np.ndarray]]
+
+
+def attention_gradient(predictor: Predictor, subjects: Sequence[Subject]) -> list[np.ndarray]:
+    """How much the evidence relies on what each piece passes on. One pass forward and one back."""
+    weights: dict[Subject, np.ndarray] = {}
+    for batch in passes(subjects, len, predictor.budget):
+        ids, segments, packed = pack([subject.focus.window for subject in batch], predictor.hardware.device)
+        layout = Gated(packed.lengths, packed.device)
+        with torch.enable_grad():
+            logits = _by_window(predictor, predictor.network(ids, segments, layout), layout.lengths)
+            total = torch.cat([subject.focus.evidence(own[None]) for subject, own in zip(batch, logits, strict=True)])
+            (gradient,) = torch.autograd.grad(total.sum(), layout.gates)
+        weights.update(zip(batch, (part.numpy() for part in gradient.cpu().split(layout.lengths)), strict=True))
+    return [weights[subject] for subject in subjects]
+
+
+def integrated_gradients(predictor: Predictor, subjects: Sequence[Subject]) -> list[np.ndarray]:
+    """Gradients along the line from padding's embedding to each piece's (Sundararajan et al., 2017)."""
+    return [_integrate(predictor, subject) for subject in subjects]
+
+
+def leave_one_out(predictor: Predictor, subjects: Sequence[Subject]) -> list[np.ndarray]:
+    """How far the evidence falls without each word, spread over its pieces."""
+    weights = []
+    for subject in subjects:
+        words = np.unique(subject.owners[subject.owners >= 0])
+        whole, *lessened = evidence_without(predictor, [(subject, gone) for gone in [[], *words[:, None]]])
+        own = np.zeros(len(subject))
+        for word, evidence in zip(words, lessened, strict=True):
+            pieces = subject.owners == word
+            own[pieces] = (whole - evidence) / pieces.sum()
+        weights.append(own)
+    return weights
+
+
+METHODS: dict[str, Method] = {
+    "attention-gradient": attention_gradient,
+    "integrated-gradients": integrated_gradients,
+    "leave-one-out": leave_one_out,
+}
+
+
+def evidence_without(predictor: Predictor, removals: Sequence[tuple[Subject, Sequence[int]]]) -> list[float]:
+    """Each subject's evidence once the given words are gone."""
+    windows = [_without(predictor, subject, words) for subject, words in removals]
+    return [
+        subject.focus.evidence_of(logits)
+        for (subject, _), logits in zip(removals, predictor.logits(windows), strict=True)
+    ]
+
+
+def _without(predictor: Predictor, subject: Subject, words: Sequence[int]) -> Window:
+    window, gone, tokenizer = subject.focus.window, np.isin(subject.owners, words), predictor.tokenizer
+    if predictor.task.head_kind.reads_first:
+        return tokenizer.template.join(*(part[~gone[window.place(n)]] for n, part in enumerate(window.parts)))
+    # The claim is about positions, so words are masked where they stand.
+    return replace(window, ids=np.where(gone, tokenizer.to_ids([tokenizer.special.mask]), window.ids))
+
+
+def _integrate(predictor: Predictor, subject: Subject) -> np.ndarray:
+    window, device, encoder = subject.focus.window, predictor.hardware.device, predictor.encoder
+    padding = predictor.tokenizer.to_ids([predictor.tokenizer.special.padding])
+    start, end = (
+        encoder.embeddings.pieces(torch.as_tensor(ids, device=device))
+        for ids in (np.where(subject.owners >= 0, padding, window.ids), window.ids)
+    )
+    nodes, shares = np.polynomial.legendre.leggauss(_INTEGRATION_STEPS)
+    mean_gradient = torch.zeros_like(end)
+    for steps in chunks(zip((nodes + 1) / 2, shares / 2, strict=True), lambda _: len(window), predictor.budget):
+        along, share = torch.tensor(steps, dtype=end.dtype, device=device).T
+        _, segments, layout = pack([window] * len(steps), device)
+        with torch.enable_grad():
+            vectors = torch.lerp(start, end, along[:, None, None]).requires_grad_()
+            states = encoder.embeddings(vectors.flatten(0, 1), segments, layout).to(encoder.dtype)
+            logits = torch.stack(_by_window(predictor, predictor.network.finish(states, layout), layout.lengths))
+            (gradient,) = torch.autograd.grad(subject.focus.evidence(logits) @ share, vectors)
+        mean_gradient += gradient.sum(0)
+    return (mean_gradient * (end - start)).sum(-1).cpu().numpy()
+
+
+def _by_window(predictor: Predictor, logits: Tensor, lengths: list[int]) -> tuple[Tensor, ...]:
+    return logits.unbind() if predictor.task.head_kind.reads_first else logits.split(lengths)

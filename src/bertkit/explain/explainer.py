@@ -1,0 +1,106 @@
+"""Explanations in the user's own words, each with a check of itself."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bertkit.explain.attribution import METHODS, Subject, evidence_without
+from bertkit.inference.batching import chunks
+from bertkit.inference.predictor import Predictor
+from bertkit.progress import Progress
+from bertkit.records import Check, Explanation, Prediction, Word
+from bertkit.settings import DEFAULT_METHOD, require_one_of
+from bertkit.tasks import Example, Focus
+from bertkit.tasks.calibration import sigmoid
+from bertkit.text.words import find_words
+
+_SHARE_TO_REMOVE = 0.2
+_CHARACTERS_AT_ONCE = 20_000
+
+
+@dataclass
+class Explained:
+    """An explanation, with what pages need beside it."""
+
+    example: Example
+    prediction: Prediction
+    record: Explanation
+    subject: Subject | None  # None for a row with no text
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return (self.subject and self.subject.focus.texts) or self.example.texts
+
+
+def explain(
+    predictor: Predictor,
+    examples: Iterable[Example],
+    *,
+    method: str = DEFAULT_METHOD,
+    label: str | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Explained]:
+    """One for each example, in order and in bounded memory."""
+    require_one_of("--method", method, list(METHODS))
+    budget = _CHARACTERS_AT_ONCE if method == DEFAULT_METHOD else 1  # the others batch within a text
+    for chunk in chunks(examples, lambda example: 20 + sum(map(len, example.texts)), budget):
+        explained = iter(_explain(predictor, [example for example in chunk if not example.is_blank], method, label))
+        if progress:
+            progress.advance(len(chunk))
+        for example in chunk:
+            if example.is_blank:
+                blank = predictor.task.blank()
+                record = Explanation(**blank, words=None, about=None, method=None, check=None)
+                yield Explained(example, blank, record, None)
+            else:
+                yield next(explained)
+
+
+def locate_words(predictor: Predictor, focus: Focus, texts: Sequence[str]) -> tuple[Subject, list[Word]]:
+    """Every word of the texts, also those that the window left out, and which of them each piece is from."""
+    words: list[Word] = []
+    owners = np.full(len(focus.window), -1)
+    for part, (text, pieces) in enumerate(zip(texts, predictor.tokenizer.split(texts, offsets=True), strict=True)):
+        whole = find_words(text, pieces)
+        owner_at = dict(zip(pieces.spans, whole.owners.tolist(), strict=True))
+        own = np.array([owner_at[span] for span in focus.window.parts[part].spans], dtype=int)
+        owners[focus.window.place(part)] = np.where(own >= 0, own + len(words), -1)
+        seen = set(own.tolist())
+        words += [
+            Word(text=text[start:end], start=start, end=end, weight=0.0, seen=number in seen, part=part)
+            for number, (start, end) in enumerate(whole.spans)
+        ]
+    return Subject(focus, owners), words
+
+
+def by_word(subject: Subject, piece_weights: np.ndarray, words: int) -> np.ndarray:
+    return np.bincount(subject.owners + 1, piece_weights, words + 1)[1:]
+
+
+def _explain(predictor: Predictor, examples: list[Example], method: str, label: str | None) -> list[Explained]:
+    task, results = predictor.task, []
+    for scored in predictor.score(examples, offsets=True):
+        focus = task.focus(scored, label)
+        subject, words = locate_words(predictor, focus, focus.texts or scored.example.texts)
+        logits = scored.logits[scored.windows.index(focus.window)]
+        results.append((scored, subject, words, focus.evidence_of(logits)))
+    subjects = [subject for _, subject, _, _ in results]
+    removals = []
+    for (_, subject, words, _), piece_weights in zip(results, METHODS[method](predictor, subjects), strict=True):
+        weights = by_word(subject, piece_weights, len(words))
+        for word, weight in zip(words, weights.tolist(), strict=True):
+            word["weight"] = weight
+        top = np.argsort(-weights)[: math.ceil(_SHARE_TO_REMOVE * sum(word.seen for word in words))]
+        removals.append((subject, [index for index in top.tolist() if weights[index] > 0]))
+    explained = []
+    afters = evidence_without(predictor, removals)
+    for (scored, subject, words, before), (_, top), after in zip(results, removals, afters, strict=True):
+        if task.name != "regress":
+            before, after = sigmoid(np.array([before, after])).tolist()
+        check = Check(removed=[words[index].text for index in top], before=before, after=after)
+        prediction = task.decode(scored)
+        record = Explanation(**prediction, words=words, about=subject.focus.about, method=method, check=check)
+        explained.append(Explained(scored.example, prediction, record, subject))
+    return explained

@@ -1,0 +1,101 @@
+"""Follow one word through several contexts and every layer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+from bertkit.errors import InputError
+from bertkit.inference.batching import pack, passes
+from bertkit.inference.predictor import Predictor
+from bertkit.progress import Progress, plural, warn
+from bertkit.records import Occurrence, WordVectors
+from bertkit.tasks.base import shorten
+from bertkit.text import Window
+from bertkit.text.words import find_phrase
+
+
+@dataclass
+class FollowedWord:
+    record: WordVectors
+    texts: list[str]  # the text of each occurrence
+    vectors: np.ndarray  # [layers + 1, occurrences, width]
+
+
+def follow_word(predictor: Predictor, word: str, texts: Iterable[str], limit: int) -> FollowedWord:
+    if not word.strip():
+        raise InputError("Give a word to follow.")
+    found, missing = _find(word, texts, limit)
+    readings: dict[Window, list[tuple[int, np.ndarray]]] = {}  # each occurrence, and its pieces in the window
+    sliding: dict[int, list[Window]] = {}
+    for number, (occurrence, text) in enumerate(found):
+        if occurrence.row not in sliding:
+            (pieces,) = predictor.tokenizer.split([text], offsets=True)
+            sliding = {occurrence.row: predictor.tokenizer.template.slide(pieces, predictor.max_length)}
+        window, places = _best_window(sliding[occurrence.row], occurrence)
+        if not len(places):
+            raise InputError(f"The model's tokenizer drops '{word}', so it has no vector.")
+        readings.setdefault(window, []).append((number, places))
+    vectors, static = _vectors(predictor, readings, len(found))
+    unit = F.normalize(vectors, dim=-1)
+    record = WordVectors(
+        word=word,
+        occurrences=[occurrence for occurrence, _ in found],
+        missing=missing,
+        similarity=(unit @ unit.mT).double().round(decimals=6).clamp(-1, 1).tolist(),
+        to_static=F.cosine_similarity(vectors, static[None], dim=-1).double().round(decimals=6).tolist(),
+    )
+    return FollowedWord(record, [text for _, text in found], vectors.numpy())
+
+
+def _find(word: str, texts: Iterable[str], limit: int) -> tuple[list[tuple[Occurrence, str]], list[int]]:
+    found: list[tuple[Occurrence, str]] = []
+    missing, named = [], []
+    for row, text in enumerate(texts):
+        spans = find_phrase(text, word)
+        found += [(Occurrence(row=row, start=start, end=end), text) for start, end in spans]
+        if not spans:
+            missing.append(row)
+            named.append(f"{row + 1} ({text[:30]!r})" if len(missing) <= 3 else "")
+        if len(found) > limit:
+            warn(f"Following only the first {limit:,} occurrences of '{word}'. Raise --limit for more.")
+            break
+    if not found:
+        raise InputError(f"None of the texts has '{word}' as a whole word.")
+    if missing:
+        warn(f"'{word}' is not in {plural(len(missing), 'text')}: number {shorten(named, 3)}.")
+    return found[:limit], missing
+
+
+def _best_window(windows: list[Window], occurrence: Occurrence) -> tuple[Window, np.ndarray]:
+    """The window that holds most of the occurrence, nearest its middle."""
+
+    def places(window: Window) -> np.ndarray:
+        assert window.parts[0].offsets is not None
+        starts, ends = window.parts[0].offsets.T
+        return window.starts[0] + np.flatnonzero((starts < occurrence.end) & (ends > occurrence.start))
+
+    held = [(window, places(window)) for window in windows]
+    return max(held, key=lambda pair: (len(pair[1]), -abs(pair[1][:1].sum() - len(pair[0]) / 2)))
+
+
+@torch.no_grad()
+def _vectors(
+    predictor: Predictor, readings: dict[Window, list[tuple[int, np.ndarray]]], count: int
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """The mean of each occurrence's pieces at every layer, and of their raw embeddings."""
+    encoder = predictor.encoder
+    vectors = torch.zeros(encoder.config.layers + 1, count, encoder.config.width)
+    static = torch.zeros(count, encoder.config.width)
+    with Progress("Reading the contexts", len(readings)) as progress:
+        for batch in passes(readings, len, predictor.budget):
+            ids, segments, layout = pack(batch, predictor.hardware.device)
+            layers = torch.stack(encoder.trace(encoder.embed(ids, segments, layout), layout))
+            for window, start in zip(batch, layout.edges.tolist(), strict=False):
+                for number, places in readings[window]:
+                    vectors[:, number] = layers[:, start + places].float().mean(1)
+                    static[number] = encoder.embeddings.pieces(ids[start + places]).mean(0)
+            progress.advance(len(batch))
+    return vectors, static

@@ -1,0 +1,93 @@
+"""ONNX, from the same blocks on the padded layout."""
+
+import logging
+import warnings
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import onnxscript  # noqa: F401 (torch's exporter needs it, and its absence should name the extra)
+import torch
+from torch import Tensor, nn
+
+from bertkit import atomic
+from bertkit.checkpoint import Checkpoint
+from bertkit.errors import InputError
+from bertkit.inference.batching import pad
+from bertkit.inference.predictor import Predictor
+from bertkit.network.hardware import Hardware
+from bertkit.network.heads import HeadKind, Network
+from bertkit.network.layouts import Padded
+
+_INPUTS = ("input_ids", "attention_mask", "token_type_ids")
+_TOLERANCE = 1e-3
+_LARGEST_FILE = 2**31 - 2**24  # protobuf's limit, less room for the graph
+_TRACED = [("One short text.", "And its pair."), ("Another.", "Pair.")]
+_CHECKED = [
+    [("Only one.",)],
+    [("A longer text, " * 12,), ("Short.",), ("Is this a pair?", "It is, of unequal length.")],
+]
+
+
+class Exported(nn.Module):
+    """The inputs and outputs that tools expect of a transformers model."""
+
+    def __init__(self, checkpoint: Checkpoint, predictor: Predictor) -> None:
+        super().__init__()
+        self.kind = checkpoint.head_kind
+        encoder = checkpoint.encoder()
+        self.network = Network(encoder, predictor.network.head) if self.kind else encoder
+        names: dict[HeadKind | None, list[str]] = {
+            None: ["last_hidden_state"],
+            HeadKind.SPAN: ["start_logits", "end_logits"],
+        }
+        self.output_names = names.get(self.kind, ["logits"])
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> tuple[Tensor, ...]:
+        outputs = self.network(input_ids, token_type_ids, Padded(attention_mask))
+        return (outputs[..., 0], outputs[..., 1]) if self.kind == HeadKind.SPAN else (outputs,)
+
+
+def export_onnx(checkpoint: Checkpoint, out: Path) -> None:
+    if out.suffix.lower() != ".onnx":
+        raise InputError(f"--out needs a name that ends in .onnx, not {out}.")
+    predictor = Predictor(checkpoint, Hardware.choose("cpu", "fp32"))
+    module = Exported(checkpoint, predictor).eval()
+    if sum(weight.nbytes for weight in module.parameters()) > _LARGEST_FILE:
+        raise InputError(f"{checkpoint.name} is over 2 GB, the most that one ONNX file holds.")
+    sizes = {0: torch.export.Dim("batch"), 1: torch.export.Dim("sequence", max=checkpoint.config.max_length)}
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with atomic.writing(out) as scratch, warnings.catch_warnings(action="ignore"), torch.no_grad():
+        program = torch.onnx.export(
+            module,
+            _inputs(predictor, _TRACED),
+            input_names=_INPUTS,
+            output_names=module.output_names,
+            dynamic_shapes=(sizes,) * len(_INPUTS),
+            verbose=False,
+        )
+        assert program is not None
+        for node in program.model.graph:
+            node.metadata_props.clear()  # stack traces, with this machine's paths
+        program.save(scratch, external_data=False)
+        _check(scratch, predictor, module)
+
+
+def _inputs(predictor: Predictor, texts: list) -> tuple[Tensor, Tensor, Tensor]:
+    ids, segments, mask = pad(predictor.tokenizer.windows(texts, predictor.max_length), torch.device("cpu"))
+    return ids, mask.long(), segments
+
+
+def _check(path: Path, predictor: Predictor, module: Exported) -> None:
+    """On other shapes than the one that was traced."""
+    onnxruntime.disable_telemetry_events()
+    session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
+    for texts in _CHECKED:
+        inputs = _inputs(predictor, texts)
+        outputs = session.run(None, {name: tensor.numpy() for name, tensor in zip(_INPUTS, inputs, strict=True)})
+        for given, expected in zip(outputs, module(*inputs), strict=True):
+            error = np.abs(given - expected.numpy()).max() / max(expected.abs().max().item(), 1)
+            if not error <= _TOLERANCE:
+                raise RuntimeError(
+                    f"ONNX Runtime's results differ from the model's by {error:.2g}; nothing was written."
+                )

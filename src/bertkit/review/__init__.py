@@ -1,0 +1,1 @@
+"""Judge models and labels: reports, review thresholds, audits, suggestions and comparisons."""

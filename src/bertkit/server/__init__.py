@@ -1,0 +1,57 @@
+"""The HTTP interface and the web page."""
+
+import ipaddress
+import os
+import socket
+from typing import Unpack
+
+from bertkit.api.model import Model, PathLike, Running, load
+from bertkit.errors import InputError, needs_extra
+from bertkit.progress import note, quietly
+
+KEY_VARIABLE = "BERTKIT_API_KEY"
+
+
+def serve(
+    model: PathLike | Model,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    no_key: bool = False,
+    **running: Unpack[Running],
+) -> None:
+    """Serve until Ctrl-C or SIGTERM, which lets the requests in flight finish."""
+    with needs_extra("serve"):
+        import uvicorn
+
+        from bertkit.server.app import make_app
+    key = os.environ.get(KEY_VARIABLE) or None
+    if not (key or no_key or is_loopback(host)):
+        raise InputError(f"Other machines could reach {host}. Set {KEY_VARIABLE}, or add --no-key to let anyone in.")
+    with _listen(host, port) as listener:
+        loaded = model if isinstance(model, Model) else load(model, **running)
+        app = make_app(loaded, key=key, local_only=not (key or no_key))
+        with quietly(loaded.quiet):
+            note(
+                f"Serving {loaded.checkpoint.name} at http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+            )
+        # No access log: addresses and query strings are the users' too.
+        config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False)
+        uvicorn.Server(config).run([listener])
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Before the model loads, so that a port in use is reported at once."""
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error}. Choose another --host or --port.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

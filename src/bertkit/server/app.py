@@ -1,0 +1,89 @@
+"""Put the routes, the page and the guard together."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, Response
+from prometheus_client import (
+    CONTENT_TYPE_LATEST,
+    CollectorRegistry,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    generate_latest,
+)
+from starlette.exceptions import HTTPException
+
+import bertkit
+from bertkit.api.model import Model
+from bertkit.report import pages
+from bertkit.server import limits
+from bertkit.server.batcher import Batcher
+from bertkit.server.compatible import compatible_routes
+from bertkit.server.guard import Guard, error_response
+from bertkit.server.own import own_routes
+from bertkit.server.service import Service
+
+
+def make_app(model: Model, *, key: str | None = None, local_only: bool = True) -> FastAPI:
+    registry = CollectorRegistry()
+    ProcessCollector(registry=registry)
+    batch_sizes = Histogram(
+        "bertkit_batch_size", "Inputs in a batch", registry=registry, buckets=[2**n for n in range(9)]
+    )
+    batcher = Batcher(batch_sizes.observe)
+    Gauge("bertkit_waiting_requests", "Requests in the queue", registry=registry).set_function(
+        lambda: len(batcher.waiting)
+    )
+    service = Service(model, batcher)
+    batcher.thread.submit(service.warm_up).result()
+
+    # FastAPI's own documentation pages load from a CDN, so only /openapi.json is served.
+    app = FastAPI(title="bertkit", version=bertkit.__version__, docs_url=None, redoc_url=None)
+    app.add_middleware(Guard, key=key, local_only=local_only, registry=registry)
+    app.include_router(compatible_routes(service))
+    app.include_router(own_routes(service))
+    page = _page(service, needs_key=key is not None)
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> Response:
+        return HTMLResponse(page, headers={"X-Frame-Options": "DENY"})
+
+    @app.get("/health")
+    async def health() -> Response:
+        return Response()
+
+    @app.get("/metrics")
+    async def metrics() -> Response:
+        """For Prometheus."""
+        return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(request: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"][:2]))
+        return error_response(
+            request.url.path, 400 if first["type"] == "json_invalid" else 422, f"{place}: {first['msg']}"
+        )
+
+    @app.exception_handler(HTTPException)
+    async def refused(request: Request, error: HTTPException) -> Response:
+        return error_response(request.url.path, error.status_code, error.detail)
+
+    return app
+
+
+def _page(service: Service, needs_key: bool) -> str:
+    model = service.model
+    columns = model.checkpoint.manifest.columns if model.checkpoint.manifest else {}
+    reads_pairs = (
+        len(columns["texts"]) > 1 and not columns["join"] if columns else model.task in ("answer", "choose", "regress")
+    )
+    body = pages.render(
+        "playground",
+        task=model.task,
+        reads_pairs=reads_pairs,
+        can_fill=service.can_fill,
+        needs_key=needs_key,
+        most_rows=limits.FILE_ROWS,
+    )
+    return pages.page(model.checkpoint.public_name, body, scripts=["playground.js"])

@@ -1,0 +1,134 @@
+"""Any number of labels for each text or pair."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from bertkit.data import Columns, Row, Table, find_columns, label_key
+from bertkit.data.label_lists import flag_columns, read_flag, split_labels
+from bertkit.errors import InputError
+from bertkit.network.heads import Head
+from bertkit.records import LabelSet
+from bertkit.settings import DataOptions
+from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, text_reader
+from bertkit.tasks.calibration import sigmoid
+from bertkit.tasks.named import NamedLabels
+from bertkit.text import Window
+
+_THRESHOLDS = np.array(sorted(np.arange(1, 19) / 20, key=lambda threshold: abs(threshold - 0.5)))
+_POSITIVES_FOR_OWN_THRESHOLD = 25  # with fewer, a label's own threshold would fit noise
+
+
+class Multilabel(NamedLabels):
+    name = "multilabel"
+    record = LabelSet
+    main_metric = "macro_f1"
+    spreadsheet_fields = ("labels",)
+
+    @classmethod
+    def reader(cls, table: Table, options: DataOptions, labelled: bool, trained_on: Columns | None) -> Reader:
+        flags = flag_columns(table) if labelled and options.label_column is None else []
+        if not flags:
+            return super().reader(table, options, labelled, trained_on)
+        columns = find_columns(table, texts=options.text_columns, labelled=False, trained_on=trained_on)
+        texts = text_reader(columns, options)
+
+        def example(row: Row) -> Example:
+            states = {name: read_flag(row.cells[name]) for name in flags}
+            is_unlabelled = all(state is None for state in states.values())
+            return Example(texts(row), None if is_unlabelled else tuple(filter(states.get, flags)), row)
+
+        return Reader(columns, example)
+
+    @classmethod
+    def target(cls, cell: Any) -> tuple[str, ...] | None:
+        return split_labels(cell)
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example]) -> Self:
+        task = cls.with_labels(label for example in examples for label in example.target)
+        if len(task.labels) < 2:
+            raise InputError("A multi-label model needs at least two labels. Check --label-column.")
+        return task
+
+    def check(self, examples: Sequence[Example], source: str) -> None:
+        self.check_labels([label for example in examples for label in example.target], source)
+
+    def stratum(self, example: Example) -> str:
+        return ",".join(sorted(map(label_key, example.target)))
+
+    def samples(self, example: Example, windows: Sequence[Window]) -> list[Sample]:
+        return [Sample(windows, self._indices_of(example.target))]
+
+    def prepare(self, head: Head, samples: Sequence[Sample]) -> None:
+        """Start each label at its own rate, or the first steps go to learning that most labels are absent."""
+        present = self._matrix([sample.target for sample in samples]).sum(0) + 0.5
+        head.out.bias.data.copy_(torch.from_numpy(np.log(present / (len(samples) + 1 - present))))
+
+    def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
+        targets = torch.from_numpy(self._matrix([sample.target for sample in samples])).to(logits)
+        return F.binary_cross_entropy_with_logits(logits, targets, reduction="sum")
+
+    def calibrate(self, validation: Sequence[Scored]) -> tuple[float, float]:
+        if validation:
+            self._fit_thresholds(validation)
+        return super().calibrate(validation)
+
+    def _fit_thresholds(self, validation: Sequence[Scored]) -> None:
+        true = self._matrix([self._indices_of(scored.example.target) for scored in validation])
+        probabilities = sigmoid(np.array([scored.logits[0] for scored in validation]))
+        f1 = np.array([_f1(true, probabilities >= threshold) for threshold in _THRESHOLDS])
+        shared = f1.mean(1).argmax()
+        best = np.where(true.sum(0) >= _POSITIVES_FOR_OWN_THRESHOLD, f1.argmax(0), shared)
+        self.settings["thresholds"] = self.thresholds = _THRESHOLDS[best].tolist()
+
+    @cached_property
+    def thresholds(self) -> list[float]:
+        return self.settings.get("thresholds", [0.5] * len(self.labels))
+
+    def decode(self, scored: Scored) -> LabelSet:
+        probabilities = sigmoid(scored.logits[0])
+        chosen = sorted(np.flatnonzero(probabilities >= self.thresholds), key=lambda index: -probabilities[index])
+        return LabelSet(
+            labels=[self.labels[index] for index in chosen],
+            scores=dict(zip(self.labels, probabilities.tolist(), strict=True)),
+            truncated=scored.windows[0].truncated,
+        )
+
+    def focus(self, scored: Scored, label: str | None) -> Focus:
+        index = int(scored.logits[0].argmax()) if label is None else self.require_index(label)
+        return Focus(self.labels[index], scored.windows[0], lambda logits: logits[:, index])
+
+    def wrongness(self, example: Example, prediction: LabelSet) -> float:
+        true, said = set(self._indices_of(example.target)), set(self._indices_of(prediction["labels"]))
+        return sum(abs((index in true) - prediction["scores"][self.labels[index]]) for index in true ^ said)
+
+    def metrics(self, examples: Sequence[Example], predictions: Sequence[LabelSet]) -> dict[str, float]:
+        unknown = sorted({label_key(name) for e in examples for name in e.target if self.index(name) is None})
+        wider = type(self)([*self.labels, *unknown])  # labels that the model lacks count as missed
+        true = wider._matrix([wider._indices_of(example.target) for example in examples])
+        predicted = wider._matrix([wider._indices_of(prediction["labels"]) for prediction in predictions])
+        occurs = (true | predicted).any(0)
+        return {
+            "macro_f1": float(_f1(true, predicted)[occurs].mean()) if occurs.any() else 0.0,
+            "f1": float(_f1(true.ravel(), predicted.ravel())),
+            "accuracy": float((true == predicted).all(1).mean()),
+        }
+
+    def _indices_of(self, labels: Sequence[str]) -> list[int]:
+        return [index for index in map(self.index, labels) if index is not None]
+
+    def _matrix(self, rows: Sequence[list[int]]) -> np.ndarray:
+        matrix = np.zeros((len(rows), len(self.labels)), dtype=bool)
+        for row, indices in zip(matrix, rows, strict=True):
+            row[indices] = True
+        return matrix
+
+
+def _f1(true: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    return 2 * (true & predicted).sum(0) / np.maximum(true.sum(0) + predicted.sum(0), 1)

@@ -1,0 +1,53 @@
+"""What the tasks share whose targets are the user's own label names."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import Self
+
+from bertkit.data import label_key, label_names
+from bertkit.errors import InputError
+from bertkit.progress import plural, warn
+from bertkit.tasks.base import Task, shorten
+
+MAX_LABELS = 10_000
+_remembered_key = lru_cache(4 * MAX_LABELS)(label_key)
+
+
+class NamedLabels(Task):
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        # transformers calls unnamed labels LABEL_0, LABEL_1, ...; their data says 0, 1, ...
+        unnamed = {label.removeprefix("LABEL_"): index for index, label in enumerate(self.labels)}
+        return unnamed | {label_key(label): index for index, label in enumerate(self.labels)}
+
+    def index(self, label: str) -> int | None:
+        return self._indices.get(_remembered_key(label))
+
+    def require_index(self, label: str) -> int:
+        if (index := self.index(label)) is None:
+            raise InputError(f"The model has no label '{label}'. Its labels are {shorten(self.labels)}.")
+        return index
+
+    @classmethod
+    def with_labels(cls, cells: Iterable[str]) -> Self:
+        labels = list(label_names(cells).values())
+        if len(labels) > MAX_LABELS:
+            raise InputError(
+                f"There are {len(labels):,} different labels, and the limit is {MAX_LABELS:,}. Check --label-column."
+            )
+        return cls(labels)
+
+    def rows_shared_with(self, old: Self) -> list[tuple[int, int]]:
+        pairs = ((self.index(label), old_row) for old_row, label in enumerate(old.labels))
+        return [(row, old_row) for row, old_row in pairs if row is not None]
+
+    def check_labels(self, cells: Sequence[str], source: str) -> None:
+        unknown = Counter(cell for cell in cells if self.index(cell) is None)
+        if not unknown:
+            return
+        named = shorten([f"'{label}' ({plural(count, 'row')})" for label, count in unknown.most_common()])
+        problem = f"{source} has labels that the model never saw: {named}. Its labels are {shorten(self.labels)}."
+        if unknown.total() == len(cells):
+            raise InputError(f"{problem} Rename the labels in the file, or check --label-column.")
+        warn(f"{problem} Those rows count as mistakes.")

@@ -1,0 +1,99 @@
+"""A number for each text or pair."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from bertkit.data import Columns, Table, cell_number, cell_text
+from bertkit.errors import InputError
+from bertkit.records import Value
+from bertkit.settings import DataOptions
+from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task
+from bertkit.text import Window
+
+_COULD_BE_THOUSANDS = re.compile(r"\s*[+-]?[1-9]\d{0,2},\d{3}\s*")
+
+
+class Regress(Task):
+    name = "regress"
+    record = Value
+    main_metric = "pearson"
+    spreadsheet_fields = ("value",)
+
+    # Training sees standardised targets. Afterwards the scale is folded into the head, and these are neutral.
+    mean = 0.0
+    deviation = 1.0
+
+    @classmethod
+    def reader(cls, table: Table, options: DataOptions, labelled: bool, trained_on: Columns | None) -> Reader:
+        reader = super().reader(table, options, labelled, trained_on)
+        if label := reader.columns.label:
+            commas = [(row, cell) for row in table if "," in (cell := cell_text(row.cells[label]))]
+            if commas and all(_COULD_BE_THOUSANDS.fullmatch(cell) for _, cell in commas):
+                row, cell = commas[0]
+                raise InputError(
+                    f"{table.name}, row {row.number}: the comma in '{cell}' could mark thousands or decimals. "
+                    "Write the numbers with a decimal point and no thousands mark."
+                )
+        return reader
+
+    @classmethod
+    def target(cls, cell: Any) -> float | None:
+        number = cell_number(cell)
+        if number is None and cell_text(cell).strip():
+            raise ValueError(f"'{cell_text(cell)[:50]}' is not a number. Correct it, or use --task classify.")
+        return number
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example]) -> Self:
+        values = np.array([example.target for example in examples])
+        if values.min() == values.max():
+            raise InputError(f"Every row has the value {values[0]:g}, so there is nothing to learn.")
+        task = cls(["value"])
+        task.mean, task.deviation = float(values.mean()), float(values.std())
+        return task
+
+    def samples(self, example: Example, windows: Sequence[Window]) -> list[Sample]:
+        return [Sample(windows, (example.target - self.mean) / self.deviation)]
+
+    def rows_shared_with(self, old: Self) -> list[tuple[int, int]]:
+        return []  # its scale is folded into its head
+
+    def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
+        targets = torch.tensor([sample.target for sample in samples], device=logits.device)
+        return F.mse_loss(logits[:, 0], targets, reduction="sum")
+
+    def calibrate(self, validation: Sequence[Scored]) -> tuple[float, float]:
+        scale = self.deviation, self.mean
+        self.deviation, self.mean = 1.0, 0.0
+        return scale
+
+    def decode(self, scored: Scored) -> Value:
+        value = float(scored.logits[0][0]) * self.deviation + self.mean
+        return Value(value=value, truncated=scored.windows[0].truncated)
+
+    def focus(self, scored: Scored, label: str | None) -> Focus:
+        if label is not None:
+            raise InputError("A regression model has no labels. Leave out --label.")
+        return Focus("a higher value", scored.windows[0], lambda logits: logits[:, 0])
+
+    def wrongness(self, example: Example, prediction: Value) -> float:
+        return abs(example.target - prediction["value"])
+
+    def metrics(self, examples: Sequence[Example], predictions: Sequence[Value]) -> dict[str, float]:
+        from scipy.stats import pearsonr, spearmanr
+
+        true = np.array([example.target for example in examples])
+        predicted = np.array([prediction.value for prediction in predictions])
+        varies = np.ptp(true) > 0 and np.ptp(predicted) > 0
+        return {
+            "pearson": float(pearsonr(true, predicted).statistic) if varies else 0.0,
+            "spearman": float(spearmanr(true, predicted).statistic) if varies else 0.0,
+            "rmse": float(np.sqrt(np.mean((true - predicted) ** 2))),
+            "mae": float(np.mean(np.abs(true - predicted))),
+        }

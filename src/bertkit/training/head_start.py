@@ -1,0 +1,45 @@
+"""The weights that a head starts fine-tuning with."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+
+from bertkit.checkpoint import Checkpoint
+from bertkit.network.heads import Head
+from bertkit.network.layers import Dense, initialize
+from bertkit.tasks import Sample, Task
+
+
+def start_head(
+    head: Head,
+    base: Checkpoint,
+    task: Task,
+    samples: Sequence[Sample],
+    mean_first_state: Callable[[], Tensor],
+    seed: int,
+) -> None:
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        initialize(head)
+    task.prepare(head, samples)
+    if base.task == task.name and _inherit(head, base, task):
+        return
+    if isinstance(head.pool, Dense):
+        # BERT's own pooler was trained to tell next sentences: it is saturated, and hides most of `[CLS]`.
+        # Passing the state through, less what all texts share, learns in a fraction of the steps.
+        torch.nn.init.eye_(head.pool.weight)
+        head.pool.bias.data.copy_(-mean_first_state())
+
+
+def _inherit(head: Head, base: Checkpoint, task: Task) -> bool:
+    """Take over the rows of the labels that remain from an earlier model, if any do."""
+    old_task = type(task)(base.labels)
+    shared = task.rows_shared_with(old_task)
+    if shared:
+        old = base.head(task.head_kind, old_task.outputs)
+        head.pool.load_state_dict(old.pool.state_dict())
+        for row, old_row in shared:
+            head.out.weight.data[row] = old.out.weight.data[old_row]
+            head.out.bias.data[row] = old.out.bias.data[old_row]
+    return bool(shared)

@@ -1,0 +1,1 @@
+"""Pre-training: from a corpus to masked pairs, as a job for the one loop."""

@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bertkit.text import Pieces, Template
+from bertkit.text.sentences import sentence_ends
+from bertkit.text.windows import share, stitch, whole_text
+from bertkit.text.words import find_phrase, find_words
+
+BERT = Template(first=-1, separator=-2, separators_between=1, has_segments=True)
+seeded = settings(derandomize=True, max_examples=80, deadline=None, database=None)
+
+
+def numbered(count):
+    return Pieces(np.arange(count), np.arange(2 * count).reshape(-1, 2))
+
+
+def test_a_long_text_keeps_its_head_and_tail():
+    window = BERT.fit([numbered(100)], 10)
+    assert window.ids.tolist() == [-1, 0, 1, 94, 95, 96, 97, 98, 99, -2]
+    assert window.truncated
+    assert not BERT.fit([numbered(8)], 10).truncated
+
+
+def test_a_short_text_of_a_pair_stays_whole():
+    assert [share(10, lengths) for lengths in ([3, 20], [8, 20], [20, 3])] == [[3, 7], [5, 5], [7, 3]]
+
+
+@seeded
+@given(st.lists(st.integers(0, 60), min_size=1, max_size=2), st.integers(8, 50))
+def test_a_window_is_as_full_as_it_may_be(lengths, max_length):
+    window = BERT.fit([numbered(length) for length in lengths], max_length)
+    assert len(window) == min(sum(lengths) + len(lengths) + 1, max_length)
+    for number, part in enumerate(window.parts):
+        assert window.ids[window.place(number)].tolist() == part.ids.tolist()
+
+
+def test_sliding_windows_share_a_quarter():
+    assert [(w.ids[1], w.ids[-2]) for w in BERT.slide(numbered(19), 10)] == [(0, 7), (6, 13), (12, 18)]
+
+
+@seeded
+@given(st.integers(0, 200), st.integers(8, 40), st.none() | st.integers(0, 90))
+def test_sliding_windows_stitch_back_to_the_text(length, max_length, question):
+    windows = BERT.slide(numbered(length), max_length, None if question is None else numbered(question))
+    assert max(map(len, windows)) <= max_length
+    assert whole_text(windows).ids.tolist() == list(range(length))
+    assert len(stitch(windows, [np.zeros(len(window.parts[-1])) for window in windows])) == length
+
+
+def words_of(model, text):
+    (pieces,) = model.predictor.tokenizer.split([text], offsets=True)
+    return [text[start:end] for start, end in find_words(text, pieces).spans]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Unkindest, no?", ["Unkindest", ",", "no", "?"]),
+        ("good<br /><BR>bad", ["good", "bad"]),
+        ("cafe\u0301 😀 zero\u200bwidth", ["cafe\u0301", "😀", "zero\u200bwidth"]),
+        ("東京は", ["東", "京", "は"]),
+        ("[CLS] typed [SEP]", ["typed"]),
+        ("half \ud83d emoji", ["half", "emoji"]),
+    ],
+)
+def test_words_index_the_original_text(tiny, text, words):
+    assert words_of(tiny, text) == words
+
+
+@seeded
+@given(st.text(st.sampled_from("ab É\u0301\u200d😀語ガ.\n<br/>İß"), max_size=30))
+def test_words_are_ordered_apart_and_not_blank(tiny, text):
+    (pieces,) = tiny.predictor.tokenizer.split([text], offsets=True)
+    spans = find_words(text, pieces).spans
+    edges = [edge for span in spans for edge in span]
+    assert edges == sorted(edges)
+    assert all(text[start:end].strip() == text[start:end] != "" for start, end in spans)
+
+
+def test_phrases_match_whole_words_in_any_case():
+    assert find_phrase("Bank, embankment, banks; BANK", "bank") == [(0, 4), (25, 29)]
+    assert find_phrase("the river\n bank", "River bank") == [(4, 15)]
+    assert find_phrase("その銀行でAIを使う", "銀行") == [(2, 4)]
+    assert find_phrase("その銀行でAIを使う", "ai") == [(5, 7)]
+
+
+def test_sentence_ends():
+    text = "Dr. Lee left. Why? 雨だ。「行く！」と3.5 more"
+    assert [text[:end][-2:] for end in sentence_ends(text)] == ["t.", "y?", "だ。", "！」"]
