@@ -1,6 +1,7 @@
 """What must hold for every task."""
 
 import json
+from itertools import pairwise
 
 import numpy as np
 import onnxruntime
@@ -117,7 +118,7 @@ def test_its_report_draws(trained, task, tmp_path, visit):
     rows = samples.rows(task, 20, seed=6)
     label = list(rows[0])[-1]
     if task not in ("tag", "answer"):
-        rows = [row | {label: other[label]} for row, other in zip(rows, rows[1:], strict=False)]
+        rows = [row | {label: other[label]} for row, other in pairwise(rows)]
     trained(task).evaluate(rows, html=tmp_path / "report.html")
     page = visit((tmp_path / "report.html").as_uri())
     assert page.locator(".chart").count() >= 2

@@ -14,10 +14,14 @@ class Record(dict[str, Any]):
     optional: ClassVar[frozenset[str]] = frozenset()
 
     def __init_subclass__(cls) -> None:
-        declared = inspect.get_annotations(cls)
-        cls.optional |= {name for name in declared if name in vars(cls)}
-        for name in declared:
-            setattr(cls, name, property(lambda record, name=name: record.get(name)))  # type: ignore[misc]
+        for name in inspect.get_annotations(cls).keys() & vars(cls).keys():
+            cls.optional |= {name}
+            delattr(cls, name)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self or name in self.optional:
+            return self.get(name)
+        raise AttributeError(f"{type(self).__name__} has no field '{name}'")
 
 
 class Prediction(Record):

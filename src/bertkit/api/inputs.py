@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypedDict, TypeGuard
+from typing import Any, TypedDict, TypeGuard, cast
 
 from bertkit.data import Columns, Row, Source, Table, cell_text, open_table
+from bertkit.data.cells import plain_cell
 from bertkit.errors import InputError
 from bertkit.settings import Column, DataOptions
 from bertkit.tasks import Example, Task
@@ -62,7 +63,7 @@ def read_inputs(
         data = items
     if pair is not None:
         raise InputError("--pair goes with --text. For a file, give --text-column twice.")
-    table = open_table(data, encoding=options.encoding)
+    table = open_table(cast(Source, data), encoding=options.encoding)
     if with_labels:
         with nullcontext() if options.label_column else suppress(ValueError):
             labelled = Inputs(table, task.reader(table, options, labelled=True, trained_on=trained_on).example)
@@ -98,8 +99,8 @@ def _with_pairs(items: list[Any], pair: Pair) -> list[tuple[str, ...]]:
 
 
 def _as_text(item: Any) -> str:
-    is_missing = item is None or str(item) in ("nan", "<NA>", "[]")  # as data frames mark an empty cell
-    return item if isinstance(item, str) else "" if is_missing else cell_text(item)
+    is_missing = not isinstance(item, str) and str(item) in ("<NA>", "[]")  # pandas' mark, or an empty pair
+    return "" if is_missing else cell_text(plain_cell(item))
 
 
 def _typed_inputs(inputs: list[tuple[str, ...]], task: type[Task], join: bool, trained_on: Columns | None) -> Inputs:

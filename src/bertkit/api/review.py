@@ -145,7 +145,7 @@ def compare(
     examples = sides[1].examples
     if len({tuple(example.source.number for example in side.examples) for side in sides}) > 1:
         raise InputError(f"The two models read different rows of {table.name}. Set --text-column and --label-column.")
-    results = [model.predict_labelled(side) for model, side in zip(models, sides, strict=True)]
+    results: list[Any] = [model.predict_labelled(side) for model, side in zip(models, sides, strict=True)]
     said = [np.array([label_key(result["label"]) for result in own]) for own in results]
     labels = Classify(models[1].labels).true_labels(examples)
     rights = [

@@ -48,7 +48,8 @@ class Family:
             raise ValueError(f"the activation '{activation}' is not supported")
         if config.get("position_embedding_type", "absolute") != "absolute" or config.get("is_decoder"):
             raise ValueError("only encoders with absolute positions are supported")
-        return EncoderConfig(**fields | {"activation": _ACTIVATIONS[activation]})
+        fields["activation"] = _ACTIVATIONS[activation]
+        return EncoderConfig(**fields)
 
     def encoder_names(self, layers: int) -> Names:
         names = dict(_EMBEDDINGS)

@@ -26,7 +26,6 @@ def audit(
         if json:
             show_json(suspect)
         elif suspect.suggested != suspect.label:
-            show(
-                f"row {suspect.row}: {suspect.label} -> {suspect.suggested} ({suspect.score:.0%}): {', '.join(suspect.words)}"
-            )
+            change = f"{suspect.label} -> {suspect.suggested} ({suspect.score:.0%})"
+            show(f"row {suspect.row}: {change}: {', '.join(suspect.words)}")
     wrote(out, options["quiet"])

@@ -32,9 +32,8 @@ def compare(
 
 def _show(result: Any) -> None:
     low, high = (100 * edge for edge in result.interval)
-    show(
-        f"Accuracy on {plural(result.rows, 'row')}: {result.old['accuracy']:.1%} before, {result.new['accuracy']:.1%} now."
-    )
+    old, new = result.old["accuracy"], result.new["accuracy"]
+    show(f"Accuracy on {plural(result.rows, 'row')}: {old:.1%} before, {new:.1%} now.")
     show(
         f"Difference: {100 * result.difference:+.1f} points (95% interval {low:+.1f} to {high:+.1f}): {result.verdict}."
     )

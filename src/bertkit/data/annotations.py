@@ -138,7 +138,7 @@ def _span_items(cell: Any) -> list[Mapping[str, Any]] | None:
         return None
     if cell and isinstance(cell[-1], Mapping) and "result" in cell[-1]:  # Label Studio's latest annotation
         cell = [result["value"] for result in cell[-1]["result"] if "start" in result.get("value", ())]
-    items = []
+    items: list[Mapping[str, Any]] = []
     for item in cell:
         if isinstance(item, list | tuple) and len(item) == 3 and isinstance(item[2], str):
             item = dict(zip(("start", "end", "label"), item, strict=True))

@@ -54,7 +54,7 @@ def leave_one_out(predictor: Predictor, subjects: Sequence[Subject]) -> list[np.
     weights = []
     for subject in subjects:
         words = np.unique(subject.owners[subject.owners >= 0])
-        whole, *lessened = evidence_without(predictor, [(subject, gone) for gone in [[], *words[:, None]]])
+        whole, *lessened = evidence_without(predictor, [(subject, []), *((subject, [word]) for word in words)])
         own = np.zeros(len(subject))
         for word, evidence in zip(words, lessened, strict=True):
             pieces = subject.owners == word

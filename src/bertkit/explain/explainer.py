@@ -92,8 +92,8 @@ def _explain(predictor: Predictor, examples: list[Example], method: str, label: 
         weights = by_word(subject, piece_weights, len(words))
         for word, weight in zip(words, weights.tolist(), strict=True):
             word["weight"] = weight
-        top = np.argsort(-weights)[: math.ceil(_SHARE_TO_REMOVE * sum(word.seen for word in words))]
-        removals.append((subject, [index for index in top.tolist() if weights[index] > 0]))
+        ranked = np.argsort(-weights)[: math.ceil(_SHARE_TO_REMOVE * sum(word.seen for word in words))]
+        removals.append((subject, [index for index in ranked.tolist() if weights[index] > 0]))
     explained = []
     afters = evidence_without(predictor, removals)
     for (scored, subject, words, before), (_, top), after in zip(results, removals, afters, strict=True):

@@ -1,6 +1,6 @@
 """Follow one word through several contexts and every layer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,17 +28,7 @@ def follow_word(predictor: Predictor, word: str, texts: Iterable[str], limit: in
     if not word.strip():
         raise InputError("Give a word to follow.")
     found, missing = _find(word, texts, limit)
-    readings: dict[Window, list[tuple[int, np.ndarray]]] = {}  # each occurrence, and its pieces in the window
-    sliding: dict[int, list[Window]] = {}
-    for number, (occurrence, text) in enumerate(found):
-        if occurrence.row not in sliding:
-            (pieces,) = predictor.tokenizer.split([text], offsets=True)
-            sliding = {occurrence.row: predictor.tokenizer.template.slide(pieces, predictor.max_length)}
-        window, places = _best_window(sliding[occurrence.row], occurrence)
-        if not len(places):
-            raise InputError(f"The model's tokenizer drops '{word}', so it has no vector.")
-        readings.setdefault(window, []).append((number, places))
-    vectors, static = _vectors(predictor, readings, len(found))
+    vectors, static = vectors_at(predictor, [(text, at.start, at.end) for at, text in found])
     unit = F.normalize(vectors, dim=-1)
     record = WordVectors(
         word=word,
@@ -69,23 +59,31 @@ def _find(word: str, texts: Iterable[str], limit: int) -> tuple[list[tuple[Occur
     return found[:limit], missing
 
 
-def _best_window(windows: list[Window], occurrence: Occurrence) -> tuple[Window, np.ndarray]:
-    """The window that holds most of the occurrence, nearest its middle."""
+def _best_window(windows: list[Window], start: int, end: int) -> tuple[Window, np.ndarray]:
+    """The window that holds most of the span, nearest its middle."""
 
     def places(window: Window) -> np.ndarray:
         assert window.parts[0].offsets is not None
         starts, ends = window.parts[0].offsets.T
-        return window.starts[0] + np.flatnonzero((starts < occurrence.end) & (ends > occurrence.start))
+        return window.starts[0] + np.flatnonzero((starts < end) & (ends > start))
 
     held = [(window, places(window)) for window in windows]
     return max(held, key=lambda pair: (len(pair[1]), -abs(pair[1][:1].sum() - len(pair[0]) / 2)))
 
 
 @torch.no_grad()
-def _vectors(
-    predictor: Predictor, readings: dict[Window, list[tuple[int, np.ndarray]]], count: int
-) -> tuple[torch.Tensor, torch.Tensor]:
-    """The mean of each occurrence's pieces at every layer, and of their raw embeddings."""
+def vectors_at(predictor: Predictor, spans: Sequence[tuple[str, int, int]]) -> tuple[torch.Tensor, torch.Tensor]:
+    """For each text, start and end: the mean of its pieces at every layer, and of their raw embeddings."""
+    texts, tokenizer = list(dict.fromkeys(text for text, _, _ in spans)), predictor.tokenizer
+    sliding = [tokenizer.template.slide(own, predictor.max_length) for own in tokenizer.split(texts, offsets=True)]
+    windows = dict(zip(texts, sliding, strict=True))
+    readings: dict[Window, list[tuple[int, np.ndarray]]] = {}  # each span's number, and its pieces in the window
+    for number, (text, start, end) in enumerate(spans):
+        window, places = _best_window(windows[text], start, end)
+        if not len(places):
+            raise InputError(f"The model's tokenizer drops '{text[start:end]}', so it has no vector.")
+        readings.setdefault(window, []).append((number, places))
+    count = len(spans)
     encoder = predictor.encoder
     vectors = torch.zeros(encoder.config.layers + 1, count, encoder.config.width)
     static = torch.zeros(count, encoder.config.width)

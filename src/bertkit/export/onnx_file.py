@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ _INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 _TOLERANCE = 1e-3
 _LARGEST_FILE = 2**31 - 2**24  # protobuf's limit, less room for the graph
 _TRACED = [("One short text.", "And its pair."), ("Another.", "Pair.")]
-_CHECKED = [
+_CHECKED: list[list[tuple[str, ...]]] = [
     [("Only one.",)],
     [("A longer text, " * 12,), ("Short.",), ("Is this a pair?", "It is, of unequal length.")],
 ]
@@ -73,7 +74,7 @@ def export_onnx(checkpoint: Checkpoint, out: Path) -> None:
         _check(scratch, predictor, module)
 
 
-def _inputs(predictor: Predictor, texts: list) -> tuple[Tensor, Tensor, Tensor]:
+def _inputs(predictor: Predictor, texts: Sequence[Sequence[str]]) -> tuple[Tensor, Tensor, Tensor]:
     ids, segments, mask = pad(predictor.tokenizer.windows(texts, predictor.max_length), torch.device("cpu"))
     return ids, mask.long(), segments
 

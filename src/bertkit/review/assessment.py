@@ -24,10 +24,10 @@ _UNBOUNDED = ("rmse", "mae")
 _HEADLINES = {
     "classify": "The model gives the right label to {accuracy:.1%} of {rows}.",
     "choose": "The model makes the right choice in {accuracy:.1%} of {rows}.",
-    "multilabel": "The model gives exactly the right labels to {accuracy:.1%} of {rows}; label by label, its F1 is {f1:.2f}.",
-    "regress": "On {rows}, the model is off by {mae:.3g} on average, and its correlation with the truth is {pearson:.2f}.",
+    "multilabel": "The model gives exactly the right labels to {accuracy:.1%} of {rows}, with an F1 of {f1:.2f}.",
+    "regress": "On {rows}, the model is off by {mae:.3g} on average, with a correlation of {pearson:.2f}.",
     "tag": "In {rows}, the model finds {recall:.1%} of the entities, and {precision:.1%} of those it marks are right.",
-    "answer": "The model answers {exact_match:.1%} of {rows} exactly; with credit for partial answers, it scores {f1:.1%}.",
+    "answer": "The model answers {exact_match:.1%} of {rows} exactly; with partial credit, it scores {f1:.1%}.",
 }
 
 

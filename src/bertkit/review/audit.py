@@ -29,7 +29,7 @@ def audit_labels(
     given = np.array([task.index(example.target) for example in examples])
     folds = _folds(task, examples, seed)
     weighting, counts = word_features(examples)
-    names, vectors = weighting.get_feature_names_out(), scale(vectors).astype(np.float32)
+    names, vectors = weighting.get_feature_names_out(), scale(vectors.astype(float)).astype(np.float32)
     votes = np.zeros((2, len(examples), task.outputs))
     word_weights = []
     with Progress("Cross-checking", FOLDS) as progress:
@@ -49,7 +49,7 @@ def audit_labels(
                 weights[by_words.classes_] = _by_class(by_words.coef_.T).T
             word_weights.append(weights)
             progress.advance()
-    combined = sum(vote / fit_temperature(vote, given) for vote in votes)
+    combined = np.sum([vote / fit_temperature(vote, given) for vote in votes], axis=0)
     chances = softmax(combined / fit_temperature(combined, given))
     rows = np.arange(len(examples))
     own = chances[rows, given].copy()

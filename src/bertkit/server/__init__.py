@@ -32,9 +32,8 @@ def serve(
         loaded = model if isinstance(model, Model) else load(model, **running)
         app = make_app(loaded, key=key, local_only=not (key or no_key))
         with quietly(loaded.quiet):
-            note(
-                f"Serving {loaded.checkpoint.name} at http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-            )
+            address = f"[{host}]" if ":" in host else host
+            note(f"Serving {loaded.checkpoint.name} at http://{address}:{listener.getsockname()[1]}")
         # No access log: addresses and query strings are the users' too.
         config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False)
         uvicorn.Server(config).run([listener])

@@ -53,7 +53,8 @@ class Batcher:
             await asyncio.sleep(0)  # let the answers leave, and what has arrived join the queue
 
     def _take(self) -> list[_Request]:
-        batch, characters = [], 0
+        batch: list[_Request] = []
+        characters = 0
         for request in self.waiting:
             if request.function == self.waiting[0].function:
                 if batch and characters + request.characters > _CHARACTERS_IN_A_BATCH:

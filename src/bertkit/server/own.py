@@ -87,7 +87,7 @@ def own_routes(service: Service) -> APIRouter:
         kind: Literal["csv", "tsv", "txt", "json", "jsonl", "xlsx", "parquet"] = "csv",
         text_column: str = "",
     ) -> Response:
-        """The body is a data file. The answer is its rows with the results beside them, as xlsx for xlsx and else as CSV."""
+        """The body is a data file. The answer has the results beside its rows, as CSV (or xlsx, for xlsx)."""
         if one_file_at_a_time.locked():
             raise limits.Refusal(429, "Another file is being read. Try again shortly.")
         async with one_file_at_a_time:

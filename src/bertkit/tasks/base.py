@@ -145,6 +145,10 @@ class Task(ABC):
     @abstractmethod
     def samples(self, example: Example, windows: Sequence[Window]) -> list[Sample]: ...
 
+    def balanced(self, samples: list[Sample]) -> list[Sample]:
+        """What one epoch trains on."""
+        return samples
+
     def weight(self, sample: Sample) -> int:
         """How many terms the sample adds to the loss."""
         return 1

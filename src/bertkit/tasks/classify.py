@@ -1,5 +1,6 @@
 """One label for each text or pair."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Self
 
@@ -16,6 +17,9 @@ from bertkit.tasks.calibration import fit_temperature, softmax
 from bertkit.tasks.confusion import Confusion
 from bertkit.tasks.named import NamedLabels
 from bertkit.text import Window
+
+_RARE = 10  # times rarer than the most common label
+_MOST_REPEATS = 10
 
 
 class Classify(NamedLabels):
@@ -47,6 +51,16 @@ class Classify(NamedLabels):
     def samples(self, example: Example, windows: Sequence[Window]) -> list[Sample]:
         index = self.index(example.target)
         return [] if index is None else [Sample(windows, index)]
+
+    def balanced(self, samples: list[Sample]) -> list[Sample]:
+        """Repeat the rows of a rare label, or the model learns to never give it.
+
+        Going only part of the way to balance keeps the probabilities close to true.
+        """
+        counts = Counter(sample.target for sample in samples)
+        rarities = {label: max(counts.values()) / count for label, count in counts.items()}
+        repeats = {label: min(round(r**0.5), _MOST_REPEATS) if r >= _RARE else 1 for label, r in rarities.items()}
+        return [sample for sample in samples for _ in range(repeats[sample.target])]
 
     def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
         targets = torch.tensor([sample.target for sample in samples], device=logits.device)

@@ -41,7 +41,7 @@ class MecabTokenizer(Tokenizer):
             encoding = self.backend.encode([word for word, _ in found], is_pretokenized=True, add_special_tokens=False)
             pieces = Pieces(np.array(encoding.ids, dtype=np.int32))
             if offsets:
-                starts = np.array([found[word][1] for word in encoding.word_ids], dtype=int)
+                starts = np.array([start for _, start in found], dtype=int)[np.array(encoding.word_ids, dtype=int)]
                 first, last = (np.array(encoding.offsets, dtype=int).reshape(-1, 2) + starts[:, None] - [0, 1]).T
                 pieces.offsets = np.stack([origins[first, 0], origins[last.clip(max=len(origins) - 1), 1]], axis=1)
             yield pieces

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import tokenizers
@@ -58,8 +59,8 @@ class Tokenizer:
         return [self.template.fit([next(pieces) for _ in texts], max_length) for texts in inputs]
 
     def to_ids(self, pieces: Iterable[str]) -> list[int]:
-        unknown = self.backend.token_to_id(self.special.unknown)
-        return [unknown if (found := self.backend.token_to_id(piece)) is None else found for piece in pieces]
+        find: Any = self.backend.token_to_id
+        return [find(self.special.unknown) if (found := find(piece)) is None else found for piece in pieces]
 
     def to_pieces(self, ids: Iterable[int]) -> list[str]:
         return [self.backend.id_to_token(int(piece_id)) or self.special.unknown for piece_id in ids]

@@ -46,7 +46,7 @@ class Material:
             *(sample.windows for sample in team.share(self.samples)),
             *team.share(self.validation_windows),
         ]
-        return [window for group in groups for window in group]
+        return list(dict.fromkeys(window for group in groups for window in group))
 
 
 class FineTuning:

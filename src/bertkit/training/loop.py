@@ -24,7 +24,8 @@ _MAX_GRADIENT_NORM = 1.0
 
 
 class Job(Protocol):
-    network: nn.Module
+    @property
+    def network(self) -> nn.Module: ...
 
     def learning_rate(self, parameter_name: str) -> float: ...
 

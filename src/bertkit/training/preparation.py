@@ -85,7 +85,7 @@ class Preparation:
         samples = [sample for pair in zip(training, windows, strict=False) for sample in task.samples(*pair)]
         if not samples:
             raise InputError(f"{self.data.labelled.table.name} has nothing to train on.")
-        return Material(task, samples, self.data.validation, windows[len(training) :])
+        return Material(task, task.balanced(samples), self.data.validation, windows[len(training) :])
 
     def workload(self, max_length: int | None) -> Workload:
         task = self.data.task

@@ -1,0 +1,122 @@
+"""The command line and the Python interface, as a user meets them."""
+
+import inspect
+import subprocess
+import sys
+
+import datasets
+import nbclient
+import nbformat
+import pandas as pd
+import polars as pl
+import pytest
+import samples
+import typer.main
+from processes import start
+
+import bertkit
+from bertkit.api.inputs import Reading
+from bertkit.api.model import Running
+from bertkit.cli import app
+
+COMMANDS = typer.main.get_command(app).commands
+
+
+def test_the_main_job(cli, tmp_path):
+    (summary,) = cli(
+        "train", samples.REVIEWS, "--out", tmp_path / "m", "--model", samples.TINY, "--layers", "all", "--json"
+    ).records
+    assert (summary["task"], summary["rows"], summary["skipped"]) == ("classify", 300, 0) and summary["seconds"] > 0
+    (evaluation,) = cli("evaluate", tmp_path / "m", samples.REVIEWS, "--json").records
+    assert evaluation["rows"] == 300 and evaluation["metrics"]["accuracy"] > 0.8
+    finished = cli("predict", tmp_path / "m", "--text", "A wonderful film, I loved it.", "--quiet")
+    assert (finished.out.split()[0], finished.err) == ("positive", "")
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, bertkit.cli; print(sorted({'torch', 'numpy', 'rich'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_option_of_a_command_is_one_of_pythons(name, cli):
+    parameters = inspect.signature(getattr(bertkit.Model, name, None) or getattr(bertkit, name)).parameters
+    known = {*parameters, *Running.__annotations__, "model", "json", "text", "choice"}
+    known |= set(Reading.__annotations__) if "reading" in parameters else set()
+    assert {option.name for option in COMMANDS[name].params} <= known
+    assert cli(name, "--help").status == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["train", "absent.csv", "--out", "m"], "Cannot read absent.csv"),
+        (["train", samples.REVIEWS, "--out", "m", "--layers", "most"], "--layers must be"),
+        (["train", samples.REVIEWS, "--out", "m", "--label-column", "mood"], "1. text"),
+        (["predict", "./absent", "--text", "a"], "no model folder"),
+        (["predict", samples.TINY], "Give either a file"),
+        (["embed", samples.TINY, "--text", "a", "--out", "v.npy", "--layers", "7"], "from 0"),
+        (["words", samples.TINY, "a", "--text", "a", "--html", "data.csv"], "ends in .html"),
+        (["tokenize", samples.TINY, "--text", "a", "--pair", "b", "--pair", "c"], "Give one --pair"),
+        (["pretrain", samples.REVIEWS, "--out", "m", "--size", "tiny", "--model", "x"], "not both"),
+    ],
+)
+def test_a_mistake_is_one_message_and_status_2(arguments, message, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    finished = cli(*arguments)
+    assert (finished.status, finished.out) == (2, "") and finished.err.startswith("Error: ") and message in finished.err
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_missing_extra_names_its_install_command(cli, monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    assert 'pip install ".[serve]"' in cli("serve", samples.TINY).err
+
+
+def test_standard_input_and_a_closed_pipe(trained):
+    process = start("predict", trained("classify").checkpoint.folder, "-", "--json", stdin=subprocess.PIPE)
+    process.stdin.write("we talked about soup, and bread\n" * 5000)
+    process.stdin.close()
+    assert '"label": "food"' in process.stdout.readline()
+    process.stdout.close()
+    assert process.stderr.read() == ""
+
+
+def test_prediction_streams(trained, monkeypatch):
+    monkeypatch.setattr("bertkit.inference.predictor._CHARACTERS_AT_ONCE", 500)
+    examples = iter(trained("classify").task_inputs(["soup"] * 1000, None, {}))
+    next(trained("classify").predictor.predict(examples))
+    assert len(list(examples)) > 980
+
+
+def test_every_kind_of_python_input(trained, tmp_path):
+    model, rows = trained("classify"), samples.rows("classify", 20)
+    frame, expected = pd.DataFrame(rows), [row["label"] for row in rows]
+    dataset = datasets.Dataset.from_list(rows).class_encode_column("label")
+    path = samples.write_csv(tmp_path / "my rows.csv", rows)
+    for table in (rows, frame, pl.DataFrame(rows), dataset, path, str(path)):
+        assert model.evaluate(table).metrics["accuracy"] == 1
+        assert [result.label for result in model.predict(table)] == expected
+    for texts in (
+        frame["text"],
+        frame["text"].to_numpy(),
+        pl.DataFrame(rows)["text"],
+        dataset["text"],
+        iter(frame["text"]),
+    ):
+        assert [result["label"] for result in model.predict(texts)] == expected
+    assert [bool(result.error) for result in model.predict(pd.Series(["nan", None, float("nan"), pd.NA]))] == [
+        False,
+        True,
+        True,
+        True,
+    ]
+    assert model.predict([]) == [] and len(model.predict("I ate soup and read data.csv")) == 1
+    assert list(pd.DataFrame(model.predict(rows))) == ["label", "score", "scores", "truncated"]
+
+
+def test_the_example_notebook_runs(tmp_path):
+    notebook = nbformat.read(samples.REVIEWS.parent / "tour.ipynb", as_version=4)
+    nbclient.execute(notebook, cwd=samples.REVIEWS.parent, timeout=300)
+    outputs = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert sum("<iframe" in output.get("text/html", "") for output in outputs) == 2
