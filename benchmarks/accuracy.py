@@ -14,7 +14,7 @@ IMDB = ["--layers", 1, "--max-length", 256]
 SETS = {
     "banking77": ("banking77/train.csv", "banking77/test.csv", []),
     "imdb": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", IMDB),
-    "imdb-slice": (None, None, IMDB),
+    "imdb-slice": (None, None, [*IMDB, "--target-accuracy", 0.97]),
     "imdb-default": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", []),
     "sst2": ("glue/SST-2/train.tsv.gz", "glue/SST-2/dev.tsv", []),
     **{

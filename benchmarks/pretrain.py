@@ -114,7 +114,7 @@ def nothing(args):
 
 
 def continued(args):
-    pretrained(args, "continued", "--model", common.TINY, "--steps", args.steps // 10)
+    pretrained(args, "continued", "--model", common.TINY, "--steps", args.steps // 15)
     print("  classifier without it:", classifier_accuracy(args, common.TINY))
 
 
@@ -130,6 +130,6 @@ def memory(args):
 
 
 if __name__ == "__main__":
-    args = common.arguments(__doc__, ["speed", "nothing", "continued", "memory"], steps=6000)
+    args = common.arguments(__doc__, ["speed", "nothing", "continued", "memory"], steps=9000)
     for part in args.parts:
         globals()[part](args)

@@ -174,3 +174,10 @@ def test_an_unwritable_place_is_reported_before_training(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="Cannot write"):
         bertkit.train(ROWS, tmp_path / "file" / "out", **OPTIONS)
+
+
+def test_a_loaded_model_is_untouched_when_its_folder_is_replaced(trained, tmp_path):
+    trained("classify").save(tmp_path / "out")
+    old = bertkit.load(tmp_path / "out", precision="fp32")
+    bertkit.train(ROWS, tmp_path / "out", overwrite=True, seed=5, **OPTIONS)
+    assert old.predict("soup") == trained("classify").predict("soup")

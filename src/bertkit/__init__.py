@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 from bertkit.errors import InputError
 
 if TYPE_CHECKING:
+    from bertkit.api.audit import audit
+    from bertkit.api.compare import compare
     from bertkit.api.model import Model, load
     from bertkit.api.pretrain import pretrain
-    from bertkit.api.review import audit, compare, suggest
+    from bertkit.api.suggest import suggest
     from bertkit.api.train import train
     from bertkit.api.tune import tune
     from bertkit.server import serve
@@ -18,8 +20,7 @@ __all__ = ["InputError", "Model", "audit", "compare", "load", "pretrain", "serve
 
 _HOMES = {
     **dict.fromkeys(["Model", "load"], "api.model"),
-    **dict.fromkeys(["audit", "compare", "suggest"], "api.review"),
-    **{name: f"api.{name}" for name in ("pretrain", "train", "tune")},
+    **{name: f"api.{name}" for name in ("audit", "compare", "pretrain", "suggest", "train", "tune")},
     "serve": "server",
 }
 

@@ -79,12 +79,7 @@ class Progress(ExitStack):
             from rich import console, progress
 
             bar = progress.Progress(
-                *(
-                    "{task.description}",
-                    progress.BarColumn(),
-                    progress.TaskProgressColumn(),
-                    "{task.fields[left]}",
-                ),
+                *("{task.description}", progress.BarColumn(), progress.TaskProgressColumn(), "{task.fields[left]}"),
                 console=console.Console(stderr=True),
                 transient=True,
                 redirect_stdout=sys.stdout.isatty(),  # results that go to a pipe must stay there

@@ -90,12 +90,7 @@ def test_the_users_choice_wins(table):
 @pytest.mark.parametrize(
     ("header", "kinds", "trained_on", "found"),
     [
-        (
-            "text,PROS,label,mood",
-            "prose prose bit class",
-            Columns(("pros",), "mood"),
-            Columns(("PROS",), "mood"),
-        ),
+        ("text,PROS,label,mood", "prose prose bit class", Columns(("pros",), "mood"), Columns(("PROS",), "mood")),
         ("pros,cons,label", "prose prose bit", Columns(("a", "b"), "c"), Columns(("pros", "cons"), "label")),
         ("", "prose class", Columns(("2",), "1"), Columns(("1",), "2")),
         ("", "prose class bit", Columns(("1",), "3"), Columns(("1",), "3")),

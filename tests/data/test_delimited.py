@@ -127,11 +127,7 @@ def test_stray_quotes_do_not_merge_the_rows_of_a_hand_typed_csv(saved, order):
 
 
 def test_blank_cells_keep_their_row(saved):
-    assert cells(saved("text,label\n,pos\nno label,\nshort\n")) == [
-        ["", "pos"],
-        ["no label", ""],
-        ["short", ""],
-    ]
+    assert cells(saved("text,label\n,pos\nno label,\nshort\n")) == [["", "pos"], ["no label", ""], ["short", ""]]
     assert cells(saved('text\na\n""\n\nb\n')) == [["a"], [""], ["b"]]
 
 

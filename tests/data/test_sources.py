@@ -13,10 +13,7 @@ import pytest
 from bertkit.data import open_table
 from bertkit.errors import InputError
 
-ITEMS = [
-    {"text": "Good\u2028one", "stars": 4.5, "tags": ["a", "b"]},
-    {"text": None, "stars": None, "tags": []},
-]
+ITEMS = [{"text": "Good\u2028one", "stars": 4.5, "tags": ["a", "b"]}, {"text": None, "stars": None, "tags": []}]
 LINES = "\n\n".join(json.dumps(item, ensure_ascii=False) for item in ITEMS)
 
 

@@ -53,11 +53,7 @@ class DrawnExplanation(Explanation, Drawing):
         predictor: Predictor = vars(self)["_predictor"]
         attention = word_attention(predictor, explained) if with_attention else None
         return render_explanation(
-            explained.texts,
-            self,
-            explained.prediction.headline,
-            true_label=_truth(explained),
-            attention=attention,
+            explained.texts, self, explained.prediction.headline, true_label=_truth(explained), attention=attention
         )
 
     def __reduce__(self) -> tuple[type, tuple[dict]]:

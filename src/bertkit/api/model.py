@@ -110,12 +110,7 @@ class Model:
         return Results(self.predictor, self.task_inputs(data, pair, reading), team, self.quiet)
 
     def evaluate(
-        self,
-        data: Source,
-        *,
-        html: PathLike | None = None,
-        train: Source | None = None,
-        **reading: Unpack[Reading],
+        self, data: Source, *, html: PathLike | None = None, train: Source | None = None, **reading: Unpack[Reading]
     ) -> Evaluation:
         """The task's metrics on labelled rows. `html` writes a report, with a TF-IDF baseline fitted on `train`."""
         labelled = self.read_labelled(data, reading)
@@ -175,13 +170,7 @@ class Model:
             page.write_html(html)
 
     def words(
-        self,
-        word: str,
-        data: Input,
-        *,
-        html: PathLike | None = None,
-        limit: int = 500,
-        **reading: Unpack[Reading],
+        self, word: str, data: Input, *, html: PathLike | None = None, limit: int = 500, **reading: Unpack[Reading]
     ) -> "DrawnWord":
         """How alike the vectors of `word` are between contexts, at every layer. It draws itself in a notebook."""
         from bertkit.api.drawing import DrawnWord
@@ -275,11 +264,3 @@ def _check_page(html: PathLike | None) -> None:
     """Any other name is likely a slip, and may be that of the user's data."""
     if html is not None and Path(html).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--html needs a name that ends in .html, not {html}.")
-
-
-def temporary_out(out: PathLike | None) -> tuple[PathLike, TemporaryDirectory[str] | None]:
-    """`out`, or a temporary place for a model that the user does not ask to save."""
-    if out is not None:
-        return out, None
-    keeper = TemporaryDirectory(prefix="bertkit-", ignore_cleanup_errors=True)
-    return Path(keeper.name, "model"), keeper

@@ -48,10 +48,7 @@ def check_target(target_accuracy: float | None, data: TrainingData) -> None:
 
 
 def conclude(
-    prepared: Preparation,
-    job: FineTuning,
-    history: list[dict[str, float]],
-    target_accuracy: float | None = None,
+    prepared: Preparation, job: FineTuning, history: list[dict[str, float]], target_accuracy: float | None = None
 ) -> Outcome:
     data, task = prepared.data, job.task
     validation = job.calibrate()
@@ -65,7 +62,7 @@ def conclude(
         task=task.name,
         rows=len(data.labelled.examples),
         skipped=data.labelled.skipped,
-        truncated=prepared.truncated(job.plan.max_length),
+        truncated=job.material.truncated,
         metrics=task.metrics(data.validation, predictions) if predictions else {},
         plan=asdict(job.plan),
         history=history,

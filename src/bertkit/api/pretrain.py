@@ -1,13 +1,12 @@
 """`pretrain`: adapt a model to a corpus, or train one from nothing."""
 
-import math
 import os
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from bertkit.api.model import Model, PathLike, temporary_out
+from bertkit.api.model import Model, PathLike
 from bertkit.api.reports import REPORT_FILE, write_assessment
 from bertkit.checkpoint import Checkpoint, Manifest
 from bertkit.checkpoint.card import write_card
@@ -17,29 +16,16 @@ from bertkit.data.corpus import Corpus
 from bertkit.errors import InputError
 from bertkit.network.hardware import Hardware
 from bertkit.network.team import join_team
-from bertkit.progress import note, plural, quietly
+from bertkit.progress import note, quietly
 from bertkit.records import PretrainingSummary
 from bertkit.review.assessment import Assessment, learning_curves
-from bertkit.settings import (
-    DEFAULT_MODEL,
-    SECONDS_BETWEEN_SAVES,
-    Column,
-    DataOptions,
-    TrainOptions,
-    checked_length,
-    require_one_of,
-    require_whole_number,
-)
+from bertkit.settings import DEFAULT_MODEL, SECONDS_BETWEEN_SAVES, Column, DataOptions
 from bertkit.training import loop
-from bertkit.training.pretraining import scratch
-from bertkit.training.pretraining.job import Pretraining, starting_network, unigram_entropy
-from bertkit.training.pretraining.sampling import Sampler
-from bertkit.training.pretraining.store import Store, Survey, write_store
+from bertkit.training.pretraining.job import Pretraining, unigram_entropy
+from bertkit.training.pretraining.preparation import Preparation, PretrainOptions
 from bertkit.training.workspace import Workspace
 
 _FIGURES = ("mlm_loss", "mlm_accuracy", "nsp_accuracy")
-_DEFAULT_LENGTH = 128  # as for nine tenths of BERT's own training
-_VALIDATIONS = 10
 
 
 def pretrain(
@@ -68,109 +54,41 @@ def pretrain(
 ) -> Model:
     """Continue `model` on `corpus` (files, folders or a table), or with `size`, start from random weights."""
     started = time.monotonic()
-    TrainOptions(lr=lr, batch_size=batch_size, seed=seed)
-    _check_options(model, size, steps, vocabulary_size)
+    if size and model:
+        raise InputError("Give --model to continue a model, or --size to start from nothing, not both.")
+    options = PretrainOptions(
+        size, steps, lr, batch_size, max_length, vocabulary_size, whole_words, next_sentence, seed
+    )
     hardware = Hardware.choose(device, precision, threads)
     team = join_team(hardware.device)
     documents = Corpus(_sources(corpus), DataOptions(text_column).text_columns, encoding)
-    out, keeper = temporary_out(out)
-    with (
-        quietly(quiet or not team.leads),
-        Workspace(out, team, resume=resume, overwrite=overwrite) as workspace,
-    ):
-        given = None if size else Checkpoint(model or DEFAULT_MODEL)
-        limit = given.config.max_length if given else 512
-        length = checked_length(max_length or min(_DEFAULT_LENGTH, limit), limit)
-        survey = Survey.of(documents, seed)
-        settings = {
-            **{
-                "corpus_hash": survey.digest,
-                "model": given and given.public_name,
-                "size": size,
-                "steps": steps,
-            },
-            **{
-                "lr": lr,
-                "batch_size": batch_size,
-                "max_length": max_length,
-                "vocabulary_size": vocabulary_size,
-            },
-            **{
-                "whole_words": whole_words,
-                "next_sentence": next_sentence,
-                "seed": seed,
-                "precision": hardware.precision,
-            },
-        }
+    with quietly(quiet or not team.leads), Workspace(out, team, resume=resume, overwrite=overwrite) as workspace:
+        prepared = Preparation(documents, None if size else Checkpoint(model or DEFAULT_MODEL), options, hardware)
+        settings = prepared.settings
         if not workspace.finished(settings):
             workspace.begin(settings, {})
-
-            def write_start(folder: Path) -> None:
-                assert size is not None
-                note("Learning a vocabulary.")
-                scratch.write_start(
-                    folder,
-                    documents,
-                    survey.characters,
-                    size,
-                    vocabulary_size or scratch.default_vocabulary(size),
-                )
-
-            base = given or Checkpoint(workspace.once("start", write_start))
-            pairs = next_sentence and base.family.next_sentence_head is not None and base.config.segments > 1
-            room = base.tokenizer.template.room(length, 2 if pairs else 1)
-            store = Store(
-                workspace.once(
-                    "corpus",
-                    lambda folder: write_store(
-                        folder, documents, survey, base.tokenizer, base.config.vocabulary, room, seed
-                    ),
-                )
-            )
-            training, held_out = (
-                Sampler(store, passages, base.tokenizer, length, pairs=pairs, whole_words=whole_words, seed=seed)
-                for passages in (store.training, store.held_out)
-            )
-            network = starting_network(base, store.counts, from_scratch=bool(size), pairs=pairs, seed=seed)
-            usual_batch, usual_lr, epochs = scratch.defaults(base.config.width, from_scratch=bool(size))
-            job = Pretraining(network, training, held_out, batch_size or usual_batch, lr or usual_lr, hardware, team)
-            steps = steps or max(math.ceil(epochs * len(store.training) / job.batch_size), 100)
-            note(
-                f"Plan: pre-train {f'a new {size} model' if size else base.name} on {hardware}.\n"
-                f"  {plural(steps, 'step')} of {job.batch_size} windows, learning rate {job.lr:g}: "
-                f"{steps * job.batch_size / len(store.training):.2g} passes over {len(store.pieces):,} pieces."
-            )
+            base = prepared.base(workspace)
+            job, schedule = prepared.job(base, workspace)
             before = job.validate()
             note(_describe({"step": 0, **before}))
             history = loop.run(
                 job,
-                loop.Schedule(steps, math.ceil(steps / _VALIDATIONS), seed),
+                schedule,
                 team,
                 state_file=workspace.state_file,
                 save_every=save_every,
                 on_validation=lambda entry: note(_describe(entry)),
             )
             summary = PretrainingSummary(
-                steps=steps,
+                steps=schedule.steps,
                 before={name: before.get(name) for name in _FIGURES},
                 after={name: history[-1].get(name) for name in _FIGURES},
-                unigram_entropy=unigram_entropy(store.counts),
+                unigram_entropy=unigram_entropy(job.training.store.counts),
                 history=[{"step": 0, **before}, *history],
                 seconds=round(time.monotonic() - started, 2),
             )
             workspace.publish(lambda draft: _write(draft, base, job, settings, summary))
-    return Model(Checkpoint(out), hardware, quiet=quiet, keeper=keeper)
-
-
-def _check_options(model: PathLike | None, size: str | None, steps: int | None, vocabulary_size: int | None) -> None:
-    require_whole_number("--steps", steps)
-    require_whole_number("--vocabulary-size", vocabulary_size, least=100)
-    if size is not None:
-        require_one_of("--size", size, list(scratch.SIZES))
-    if size and model:
-        raise InputError("Give --model to continue a model, or --size to start from nothing, not both.")
-    if vocabulary_size and not size:
-        raise InputError("--vocabulary-size goes with --size. A continued model keeps its own vocabulary.")
+    return Model(Checkpoint(workspace.out), hardware, quiet=quiet, keeper=workspace.keeper)
 
 
 def _sources(corpus: Any) -> list[Source]:

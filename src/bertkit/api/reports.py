@@ -40,11 +40,7 @@ def write_evaluation(
 
 
 def write_training_report(
-    folder: Path,
-    task: Task,
-    examples: Sequence[Example],
-    predictions: Sequence[Prediction],
-    summary: TrainingSummary,
+    folder: Path, task: Task, examples: Sequence[Example], predictions: Sequence[Prediction], summary: TrainingSummary
 ) -> None:
     assessment = assess(task, examples, predictions, summary.baselines or {}, "validation row")
     assessment.charts += learning_curves(summary.history, [task.main_metric])

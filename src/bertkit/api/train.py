@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from bertkit.api.model import Model, temporary_out
+from bertkit.api.model import Model
 from bertkit.api.outcome import check_target, conclude
 from bertkit.checkpoint import Checkpoint
 from bertkit.data import Source
@@ -58,14 +58,10 @@ def train(
     reading = DataOptions(text_column, label_column, choice_column, group_column, join, encoding)
     hardware = Hardware.choose(device, precision, threads)
     team = join_team(hardware.device)
-    out, keeper = temporary_out(out)
-    with (
-        quietly(quiet or not team.leads),
-        Workspace(out, team, resume=resume, overwrite=overwrite) as workspace,
-    ):
+    with quietly(quiet or not team.leads), Workspace(out, team, resume=resume, overwrite=overwrite) as workspace:
         prepared = Preparation(TrainingData.read(data, valid, task, reading, seed), Checkpoint(model), hardware, team)
         check_target(target_accuracy, prepared.data)
-        settings = prepared.settings(options)
+        settings = prepared.settings(options) | {"target_accuracy": target_accuracy}
         if not workspace.finished(settings):
             plan = Plan(**workspace.begin(settings, asdict(prepared.plan(options))))
             note(prepared.describe(plan))
@@ -81,4 +77,4 @@ def train(
             )
             outcome = conclude(prepared, job, history, target_accuracy)
             workspace.publish(lambda draft: outcome.write(draft, settings, time.monotonic() - started))
-    return Model(Checkpoint(out), hardware, quiet=quiet, keeper=keeper)
+    return Model(Checkpoint(workspace.out), hardware, quiet=quiet, keeper=workspace.keeper)

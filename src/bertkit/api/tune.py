@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from bertkit.api.model import Model, PathLike, temporary_out
+from bertkit.api.model import Model, PathLike
 from bertkit.api.outcome import conclude
 from bertkit.checkpoint import Checkpoint
 from bertkit.data import Source
@@ -13,15 +13,7 @@ from bertkit.errors import InputError, needs_extra
 from bertkit.network.hardware import Hardware
 from bertkit.network.team import Team
 from bertkit.progress import note, quietly
-from bertkit.settings import (
-    DEFAULT_MODEL,
-    Column,
-    DataOptions,
-    Layers,
-    TrainOptions,
-    require_whole_number,
-    to_seconds,
-)
+from bertkit.settings import DEFAULT_MODEL, Column, DataOptions, Layers, TrainOptions, require_whole_number, to_seconds
 from bertkit.training.plan import Plan
 from bertkit.training.preparation import Preparation, TrainingData
 from bertkit.training.workspace import Workspace
@@ -64,7 +56,6 @@ def tune(
     options = TrainOptions(layers, epochs, lr, batch_size, max_length, seed)
     reading = DataOptions(text_column, label_column, choice_column, group_column, join, encoding)
     hardware = Hardware.choose(device, precision, threads)
-    out, keeper = temporary_out(out)
     with quietly(quiet), Workspace(out, Team(), resume=resume, overwrite=overwrite) as workspace:
         prepared = Preparation(TrainingData.read(data, valid, task, reading, seed), Checkpoint(model), hardware, Team())
         if not prepared.data.validation:
@@ -78,4 +69,4 @@ def tune(
             outcome = conclude(prepared, *search.best_job())
             outcome.summary["trials"] = search.table()
             workspace.publish(lambda draft: outcome.write(draft, settings, time.monotonic() - started))
-    return Model(Checkpoint(out), hardware, quiet=quiet, keeper=keeper)
+    return Model(Checkpoint(workspace.out), hardware, quiet=quiet, keeper=workspace.keeper)

@@ -6,11 +6,7 @@ from pathlib import Path
 from bertkit.checkpoint.manifest import optional_json
 from bertkit.errors import InputError
 
-_OLD_MODES = {
-    "cls": "pooling_mode_cls_token",
-    "mean": "pooling_mode_mean_tokens",
-    "max": "pooling_mode_max_tokens",
-}
+_OLD_MODES = {"cls": "pooling_mode_cls_token", "mean": "pooling_mode_mean_tokens", "max": "pooling_mode_max_tokens"}
 
 
 @dataclass(frozen=True)

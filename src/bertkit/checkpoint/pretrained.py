@@ -17,14 +17,11 @@ def load_pretraining_heads(checkpoint: Checkpoint, head: PretrainingHead) -> tup
     """Load those that the checkpoint has. Returns whether it had the masked head, and the next-sentence one."""
     if checkpoint.stored_config.get("tie_word_embeddings") is False:
         raise InputError(f"{checkpoint.name} has an output matrix apart from its embeddings, which bertkit cannot use.")
-    weights, family = checkpoint.weights(), checkpoint.family
+    weights, family = checkpoint.weights, checkpoint.family
     masked, next_sentence = (
         bool(names and weights.has(names)) for names in (family.masked_head, family.next_sentence_head)
     )
-    names: Names = {
-        **(family.masked_head if masked else {}),
-        **((next_sentence and family.next_sentence_head) or {}),
-    }
+    names: Names = {**(family.masked_head if masked else {}), **((next_sentence and family.next_sentence_head) or {})}
     weights.load_into(head, names)
     return masked, next_sentence
 

@@ -86,8 +86,12 @@ class Checkpoint:
         # Nothing but its name says that another tool's model was taught to decline a question.
         return {"may_decline": bool(re.search(r"squad.?v?2", self.public_name, re.IGNORECASE))}
 
+    @cached_property
     def weights(self) -> Weights:
-        """Read afresh each time, so that no two modules share a tensor that one of them trains."""
+        """Opened once, so that all modules come from one model even if the folder is replaced meanwhile.
+
+        They share these tensors: copy one before training it.
+        """
         path = hub.first_present(self.folder, hub.WEIGHT_FILES)
         if path is None:
             raise InputError(f"{self.name} has no weights: neither {' nor '.join(hub.WEIGHT_FILES)}.")
@@ -95,11 +99,11 @@ class Checkpoint:
 
     def encoder(self) -> Encoder:
         encoder = Encoder(self.config)
-        self.weights().load_into(encoder, self.family.encoder_names(self.config.layers))
+        self.weights.load_into(encoder, self.family.encoder_names(self.config.layers))
         return encoder.eval()
 
     def head(self, kind: HeadKind, outputs: int) -> Head:
         """Its fine-tuned head."""
         head = Head(kind, outputs, self.config, self.family.pool_activation)
-        self.weights().load_into(head, self.family.heads[kind])
+        self.weights.load_into(head, self.family.heads[kind])
         return head.eval()

@@ -27,8 +27,7 @@ def read_tokenizer(folder: Path, family: Family, has_segments: bool) -> Tokenize
     settings = optional_json(folder / "special_tokens_map.json") | optional_json(folder / "tokenizer_config.json")
     named = {ours: settings[theirs] for ours, theirs in _SPECIAL_KEYS.items() if settings.get(theirs)}
     special = replace(
-        family.special,
-        **{role: piece if isinstance(piece, str) else piece["content"] for role, piece in named.items()},
+        family.special, **{role: piece if isinstance(piece, str) else piece["content"] for role, piece in named.items()}
     )
     for kind, known in _JAPANESE_KINDS.items():
         if settings.get(kind, known[0]) not in known:

@@ -29,7 +29,12 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _flush(result: object, version: bool) -> None:
+    """While a failure to write can still be reported."""
+    sys.stdout.flush()
+
+
+@app.callback(result_callback=_flush, context_settings={"help_option_names": ["-h", "--help"]})
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
@@ -42,12 +47,12 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="bertkit")
-    except bertkit.InputError as error:
+    except (bertkit.InputError, OSError) as error:  # such as a full disk under standard output
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
     finally:
         gc.freeze()  # or leaving would take one more walk over all of torch
         try:
             sys.stdout.flush()
-        except BrokenPipeError:  # the reader has seen enough, as `head` does
+        except OSError:  # the reader has seen enough, as `head` does, or the error is reported above
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -14,8 +14,7 @@ _MOST_SHOWN = 10
 def audit(
     data: o.Data,
     out: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Write all rows, the most suspect first, to correct and train on."),
+        Path | None, Option(metavar="FILE", help="Write all rows, the most suspect first, to correct and train on.")
     ] = None,
     json: o.Json = False,
     **options: Any,

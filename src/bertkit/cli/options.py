@@ -42,11 +42,7 @@ _SHARED: dict[str, tuple[Any, Any, Any]] = {
         Option(help="classify, multilabel, regress, tag, answer or choose. Inferred by default."),
         None,
     ),
-    "valid": (
-        Path | None,
-        Option(metavar="FILE", help="Validation rows. By default, a tenth of DATA."),
-        None,
-    ),
+    "valid": (Path | None, Option(metavar="FILE", help="Validation rows. By default, a tenth of DATA."), None),
     "layers": (
         str | None,
         Option(metavar="N|all", callback=_layers, help="Top layers to train; 0 is only the head."),
@@ -57,38 +53,18 @@ _SHARED: dict[str, tuple[Any, Any, Any]] = {
     "batch_size": (int | None, Option(help="Rows in one step. Memory does not depend on it."), None),
     "seed": (int, Option(help="The same seed gives the same result."), 0),
     "resume": (bool, Option("--resume", help="Go on with a run that was stopped."), False),
-    "overwrite": (
-        bool,
-        Option("--overwrite", help="Replace the model, or the stopped run, at --out."),
-        False,
-    ),
-    "save_every": (
-        float,
-        Option(metavar="SECONDS", help="How often to save the state."),
-        SECONDS_BETWEEN_SAVES,
-    ),
+    "overwrite": (bool, Option("--overwrite", help="Replace the model, or the stopped run, at --out."), False),
+    "save_every": (float, Option(metavar="SECONDS", help="How often to save the state."), SECONDS_BETWEEN_SAVES),
     "text_column": (list[str] | None, _column("A name, or a position from 1. Twice for a pair."), None),
     "label_column": (str | None, _column("A name, or a position from 1."), None),
     "choice_column": (list[str] | None, _column("For multiple choice. Once for each choice."), None),
-    "group_column": (
-        str | None,
-        _column("Rows that agree in it stay on one side of the validation split."),
-        None,
-    ),
+    "group_column": (str | None, _column("Rows that agree in it stay on one side of the validation split."), None),
     "join": (bool, Option("--join", help="Read several text columns as one text, not as a pair."), False),
     "encoding": (str | None, Option(help="The file's encoding, such as cp932. Detected by default."), None),
     "max_length": (int | None, Option(help="The most pieces that the model reads at once."), None),
     "device": (str, Option(help="auto, cpu, cuda, cuda:1, ..."), "auto"),
-    "precision": (
-        str,
-        Option(metavar="auto|fp32|bf16", help="auto is bf16 where there are units for it."),
-        "auto",
-    ),
-    "threads": (
-        int | None,
-        Option(help="CPU threads. By default, the cores that this process may use."),
-        None,
-    ),
+    "precision": (str, Option(metavar="auto|fp32|bf16", help="auto is bf16 where there are units for it."), "auto"),
+    "threads": (int | None, Option(help="CPU threads. By default, the cores that this process may use."), None),
     "quiet": (bool, Option("--quiet", help="Print no progress."), False),
 }
 RUNNING = ("max_length", "device", "precision", "threads", "quiet")

@@ -23,11 +23,7 @@ def pretrain(
     **options: Any,
 ) -> None:
     """Pre-train on plain text, from a model or from nothing."""
-    options |= {
-        "vocabulary_size": vocabulary_size,
-        "whole_words": whole_words,
-        "next_sentence": next_sentence,
-    }
+    options |= {"vocabulary_size": vocabulary_size, "whole_words": whole_words, "next_sentence": next_sentence}
     summary = bertkit.pretrain(corpus, out, model=model, size=size, steps=steps, **options).summary
     if json:
         show_json(summary)

@@ -29,11 +29,7 @@ def read_delimited(file: DataFile) -> Table:
         return Table(file.name, ["text"], lambda: _lines(file), path=file.path, has_header=False)
     reading, layout = _choose_reading(file, separator or _NO_SEPARATOR, lines)
     return Table(
-        file.name,
-        layout.columns,
-        lambda: reading.rows(layout),
-        path=file.path,
-        has_header=bool(layout.header),
+        file.name, layout.columns, lambda: reading.rows(layout), path=file.path, has_header=bool(layout.header)
     )
 
 

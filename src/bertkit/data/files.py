@@ -81,10 +81,7 @@ class DataFile:
                 if len(evidence) > _EVIDENCE_BYTES:
                     break
         found = chardet.detect(
-            evidence,
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            prefer_superset=True,
-            max_bytes=len(evidence) + 1,
+            evidence, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=len(evidence) + 1
         )["encoding"]
         if found is None:
             raise InputError(f"{self.name} does not look like text. If it is, set --encoding.")

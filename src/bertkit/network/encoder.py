@@ -49,13 +49,7 @@ class Encoder(nn.Module):
         return self.embeddings(self.embeddings.pieces(ids), segments, layout).to(self.dtype)
 
     def run(
-        self,
-        states: Tensor,
-        layout: Layout,
-        start: int = 0,
-        stop: int | None = None,
-        *,
-        first_only: bool = False,
+        self, states: Tensor, layout: Layout, start: int = 0, stop: int | None = None, *, first_only: bool = False
     ) -> Tensor:
         """Take the states of layer `start` to those of layer `stop`.
 

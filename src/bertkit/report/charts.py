@@ -12,13 +12,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 408, 12, 200
 
 
 def line_chart(
-    title: str,
-    x_name: str,
-    y_name: str,
-    series: Mapping[str, Points],
-    *,
-    guide: Points = (),
-    joined: bool = True,
+    title: str, x_name: str, y_name: str, series: Mapping[str, Points], *, guide: Points = (), joined: bool = True
 ) -> Markup:
     """`guide` is a dotted reference line."""
     points = [point for own in (*series.values(), guide) for point in own]

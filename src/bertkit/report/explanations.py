@@ -96,13 +96,7 @@ def _compact(attention: Attention) -> dict[str, Any]:
         return base64.b64encode(np.ascontiguousarray(array, kind).data).decode()
 
     return {
-        **{
-            "layers": layers,
-            "heads": heads,
-            "links": links,
-            "units": attention.units,
-            "special": attention.special,
-        },
+        **{"layers": layers, "heads": heads, "links": links, "units": attention.units, "special": attention.special},
         "first": encoded(np.round(attention.weights[:, :, 0] * 65535).clip(0, 65535), "<u2"),
         "targets": encoded(targets, "<u2"),
         "strengths": encoded(np.round(np.take_along_axis(attention.weights, targets, -1) * 255), "u1"),

@@ -11,7 +11,7 @@ from bertkit.records import WordVectors
 from bertkit.report.charts import line_chart
 from bertkit.report.pages import render
 
-_MOST_IN_MATRIX = 16
+_MOST_IN_MATRIX = 12
 _FEWEST_FOR_MAP = 8
 _MOST_SENSES = 6
 _CONTEXT = 70  # characters on each side

@@ -79,10 +79,7 @@ def confidence_intervals(
             intervals[name] = wilson(value, round(metrics["coverage"] * len(examples)))
         elif margin := 1.96 * np.std([own.get(name, value) for own in resampled]) * (size / len(examples)) ** 0.5:
             lowest = -1 if name in ("mcc", "pearson", "spearman") else 0
-            intervals[name] = (
-                max(value - margin, lowest),
-                min(value + margin, np.inf if name in _UNBOUNDED else 1),
-            )
+            intervals[name] = (max(value - margin, lowest), min(value + margin, np.inf if name in _UNBOUNDED else 1))
     return intervals
 
 
@@ -137,13 +134,7 @@ def _assess_classes(assessment: Assessment, task: Classify, examples: Sequence[E
         sentences.append(
             f"Its most common mistake is to take “{names[true]}” for “{names[said]}” ({plural(count, 'row')})."
         )
-    columns = (
-        confusion.labels,
-        confusion.support.tolist(),
-        confusion.precision,
-        confusion.recall,
-        confusion.f1,
-    )
+    columns = (confusion.labels, confusion.support.tolist(), confusion.precision, confusion.recall, confusion.f1)
     classes = [
         dict(zip(("label", "rows", "precision", "recall", "f1"), own, strict=True))
         for own in zip(*columns, strict=True)

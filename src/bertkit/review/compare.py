@@ -13,11 +13,7 @@ def paired_difference(old_right: np.ndarray, new_right: np.ndarray) -> tuple[flo
     rows = len(old_right) + 2
     centre = (gained - lost) / rows
     margin = 1.96 * np.sqrt(gained + lost + 1 - (gained - lost) ** 2 / rows) / rows
-    return (
-        float((gained - lost) / len(old_right)),
-        float(max(centre - margin, -1)),
-        float(min(centre + margin, 1)),
-    )
+    return (float((gained - lost) / len(old_right)), float(max(centre - margin, -1)), float(min(centre + margin, 1)))
 
 
 def worse_classes(labels: Sequence[str], old_right: np.ndarray, new_right: np.ndarray) -> list[dict[str, Any]]:

@@ -95,11 +95,7 @@ def compatible_routes(service: Service) -> APIRouter:
         if not request.raw_scores and model.checkpoint.manifest is None:
             scores = sigmoid(scores)
         ranks = [
-            {
-                "index": index,
-                **({"text": request.texts[index]} if request.return_text else {}),
-                "score": scores[index],
-            }
+            {"index": index, **({"text": request.texts[index]} if request.return_text else {}), "score": scores[index]}
             for index in np.argsort(-scores, kind="stable").tolist()
         ]
         return JSONResponse(ranks)
@@ -132,13 +128,7 @@ def compatible_routes(service: Service) -> APIRouter:
             found = [result["entities"] or [] for result in await service.predict([(text,) for text in texts])]
             entities = [
                 [
-                    {
-                        "entity_group": e.label,
-                        "word": e.text,
-                        "score": e.score,
-                        "start": e.start,
-                        "end": e.end,
-                    }
+                    {"entity_group": e.label, "word": e.text, "score": e.score, "start": e.start, "end": e.end}
                     for e in own
                 ]
                 for own in found
@@ -178,10 +168,7 @@ def compatible_routes(service: Service) -> APIRouter:
     async def info() -> dict[str, Any]:
         """The model and the limits."""
         labels = dict(enumerate(model.labels)) if model.task else {}
-        kind: dict[str, Any] = {
-            "id2label": labels,
-            "label2id": {label: index for index, label in labels.items()},
-        }
+        kind: dict[str, Any] = {"id2label": labels, "label2id": {label: index for index, label in labels.items()}}
         kinds = {None: "embedding", "regress": "reranker"}
         return {
             "model_id": model.checkpoint.public_name,

@@ -15,14 +15,7 @@ WAITING_REQUESTS = 256
 WAITING_CHARACTERS = 4_000_000
 
 # text-embeddings-inference's error types, by status.
-ERROR_TYPES = {
-    400: "Empty",
-    413: "Validation",
-    422: "Tokenizer",
-    424: "Backend",
-    429: "Overloaded",
-    503: "Unhealthy",
-}
+ERROR_TYPES = {400: "Empty", 413: "Validation", 422: "Tokenizer", 424: "Backend", 429: "Overloaded", 503: "Unhealthy"}
 
 
 class Refusal(Exception):

@@ -92,11 +92,7 @@ class Task(ABC):
     def reader(cls, table: Table, options: DataOptions, labelled: bool, trained_on: Columns | None) -> Reader:
         """Find the table's columns, and say how a row becomes an example."""
         columns = find_columns(
-            table,
-            texts=options.text_columns,
-            label=options.label_column,
-            labelled=labelled,
-            trained_on=trained_on,
+            table, texts=options.text_columns, label=options.label_column, labelled=labelled, trained_on=trained_on
         )
         texts = text_reader(columns, options)
 

@@ -32,11 +32,7 @@ def html_breaks() -> tokenizers.normalizers.Normalizer:
 
 class Tokenizer:
     def __init__(
-        self,
-        backend: tokenizers.Tokenizer,
-        special: SpecialPieces,
-        separators_between: int,
-        has_segments: bool,
+        self, backend: tokenizers.Tokenizer, special: SpecialPieces, separators_between: int, has_segments: bool
     ) -> None:
         backend.no_padding()
         backend.no_truncation()

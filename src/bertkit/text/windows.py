@@ -99,11 +99,7 @@ def stitch(windows: Sequence[Window], values: Sequence[np.ndarray]) -> np.ndarra
     `values` has, for each window, a row for each piece of its last part.
     """
     ends = [window.skipped + len(window.parts[-1]) for window in windows]
-    seams = [
-        0,
-        *((end + window.skipped) // 2 for end, window in zip(ends, windows[1:], strict=False)),
-        ends[-1],
-    ]
+    seams = [0, *((end + window.skipped) // 2 for end, window in zip(ends, windows[1:], strict=False)), ends[-1]]
     return np.concatenate(
         [
             rows[start - window.skipped : end - window.skipped]

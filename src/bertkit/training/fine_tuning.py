@@ -39,13 +39,11 @@ class Material:
     samples: Sequence[Sample]
     validation: Sequence[Example]
     validation_windows: Sequence[Sequence[Window]]
+    truncated: int  # rows
 
     def windows(self, team: Team) -> list[Window]:
         """The windows that this process runs. A sample always goes to the same one, which caches it."""
-        groups = [
-            *(sample.windows for sample in team.share(self.samples)),
-            *team.share(self.validation_windows),
-        ]
+        groups = [*(sample.windows for sample in team.share(self.samples)), *team.share(self.validation_windows)]
         return list(dict.fromkeys(window for group in groups for window in group))
 
 
@@ -133,7 +131,8 @@ class FineTuning:
     def finished_network(self) -> Network:
         embeddings = self.network.encoder.embeddings
         if isinstance(embeddings.pieces, _UsedRows):
-            self._all_pieces.weight.data[embeddings.pieces.used] = embeddings.pieces.weight.data.cpu()
+            whole = self._all_pieces.weight
+            whole.data = whole.data.index_copy(0, embeddings.pieces.used, embeddings.pieces.weight.data.cpu())
             embeddings.pieces = self._all_pieces
         return self.network
 

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,6 @@ from bertkit.settings import DataOptions, TrainOptions, checked_length
 from bertkit.tasks import Example, Task
 from bertkit.tasks.detection import detect_task
 from bertkit.tasks.labelled import Labelled
-from bertkit.text import Window
 from bertkit.training import checks
 from bertkit.training.fine_tuning import Material
 from bertkit.training.frozen import FrozenLayers, StateCache
@@ -58,11 +58,7 @@ class TrainingData:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {
-            "task": self.task.name,
-            "data_hash": self.labelled.digest,
-            "validation_data_hash": self.validation_hash,
-        }
+        return {"task": self.task.name, "data_hash": self.labelled.digest, "validation_data_hash": self.validation_hash}
 
 
 class Preparation:
@@ -71,21 +67,16 @@ class Preparation:
     def __init__(self, data: TrainingData, base: Checkpoint, hardware: Hardware, team: Team) -> None:
         checks.require_readable(data.labelled.examples, base)
         self.data, self.base, self.hardware, self.team = data, base, hardware, team
-        self._windows: tuple[int, list[list[Window]]] = (0, [])
+        self.material = lru_cache(1)(self._material)
 
-    def windows(self, max_length: int) -> list[list[Window]]:
-        """Those of each training example, then of each validation example."""
-        if self._windows[0] != max_length:
-            examples = self.data.training + self.data.validation
-            self._windows = (max_length, self.data.task.windows(examples, self.base.tokenizer, max_length))
-        return self._windows[1]
-
-    def material(self, max_length: int) -> Material:
-        task, training, windows = self.data.task, self.data.training, self.windows(max_length)
+    def _material(self, max_length: int) -> Material:
+        task, training, validation = self.data.task, self.data.training, self.data.validation
+        windows = task.windows(training + validation, self.base.tokenizer, max_length)
         samples = [sample for pair in zip(training, windows, strict=False) for sample in task.samples(*pair)]
         if not samples:
             raise InputError(f"{self.data.labelled.table.name} has nothing to train on.")
-        return Material(task, task.balanced(samples), self.data.validation, windows[len(training) :])
+        truncated = sum(any(window.truncated for window in own) for own in windows)
+        return Material(task, task.balanced(samples), validation, windows[len(training) :], truncated)
 
     def workload(self, max_length: int | None) -> Workload:
         task = self.data.task
@@ -114,9 +105,6 @@ class Preparation:
             return layers
         return StateCache(layers, windows, path)
 
-    def truncated(self, max_length: int) -> int:
-        return sum(any(window.truncated for window in own) for own in self.windows(max_length))
-
     def describe(self, plan: Plan) -> str:
         depth = self.base.config.layers
         trained = {0: "only the head", depth: f"all {depth} layers"}.get(
@@ -127,7 +115,7 @@ class Preparation:
             f"  {plural(plan.epochs, 'epoch')} over {plural(len(self.data.training), 'row')} in batches of "
             f"{plan.batch_size}, learning rate {plan.lr:g}; {plural(len(self.data.validation), 'row')} for validation.",
         ]
-        if truncated := self.truncated(plan.max_length):
+        if truncated := self.material(plan.max_length).truncated:
             lines.append(f"  {plural(truncated, 'text')} over {plan.max_length} pieces: the head and tail are kept.")
         return "\n".join(lines)
 

@@ -7,6 +7,7 @@ import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import TracebackType
 from typing import Any, Self
 
@@ -22,7 +23,12 @@ _RECORD, _LOCK, _DRAFT, _REPLACED = "run.json", "lock", "draft", "replaced"
 
 
 class Workspace:
-    def __init__(self, out: str | os.PathLike[str], team: Team, *, resume: bool, overwrite: bool) -> None:
+    def __init__(self, out: str | os.PathLike[str] | None, team: Team, *, resume: bool, overwrite: bool) -> None:
+        """Without `out`, the model goes to a temporary folder that lasts as long as `keeper` does."""
+        self.keeper = None
+        if out is None:
+            self.keeper = TemporaryDirectory(prefix="bertkit-", ignore_cleanup_errors=True)
+            out = Path(self.keeper.name, "model")
         self.name = os.fspath(out)
         self.out = Path(out).expanduser().resolve()
         self.folder = self.out.parent / f"{self.out.name}.unfinished"
@@ -46,6 +52,8 @@ class Workspace:
             self._lock.release()
             if is_useless:
                 shutil.rmtree(self.folder, ignore_errors=True)
+            elif isinstance(error, KeyboardInterrupt | SystemExit) and self.keeper is None:
+                note(f"Stopped. To go on, run the same command with --resume. The work so far is in {self.folder}.")
 
     def finished(self, settings: dict[str, Any]) -> bool:
         """Whether this resumes the run that made the model at `out`."""

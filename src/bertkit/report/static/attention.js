@@ -39,7 +39,7 @@ views.attention = (view, data) => {
     for (let i = start; i < start + data.links; i++) weights[targets[i]] = strengths[i] / 255;
     shade(links, weights, Math.max(...weights));
     const top = [...weights.keys()].sort((a, b) => weights[b] - weights[a]).slice(0, 4).filter((i) => weights[i]);
-    const listed = top.map((i) => `${data.units[i]} ${Math.round(100 * weights[i])}%`).join(", ");
+    const listed = top.map((i) => `“${data.units[i]}” ${Math.round(100 * weights[i])}%`).join(", ");
     view.querySelector(".readout").textContent = `“${data.units[from]}” attends to: ${listed}`;
   });
 

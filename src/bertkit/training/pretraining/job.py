@@ -79,12 +79,7 @@ class Pretraining:
         targets = np.concatenate([sample.targets for sample in samples], dtype=np.int64)
         is_other = torch.tensor([int(not sample.is_next) for sample in samples], device=self.device)
         features, follows = self.network(ids, segments, layout, torch.from_numpy(chosen).to(self.device))
-        return (
-            features,
-            torch.from_numpy(targets).to(self.device),
-            follows if self.training.pairs else None,
-            is_other,
-        )
+        return (features, torch.from_numpy(targets).to(self.device), follows if self.training.pairs else None, is_other)
 
 
 def starting_network(

@@ -9,16 +9,12 @@ from tokenizers import models, normalizers, pre_tokenizers, trainers
 
 from bertkit.checkpoint.pretrained import write_blank_bert
 from bertkit.network.encoder import EncoderConfig
+from bertkit.progress import note
 from bertkit.text import SpecialPieces
 from bertkit.text.pieces import html_breaks
 
-SIZES = {
-    "tiny": (2, 128),
-    "mini": (4, 256),
-    "small": (4, 512),
-    "base": (12, 768),
-    "large": (24, 1024),
-}  # layers, width
+SIZES = {"tiny": (2, 128), "mini": (4, 256), "small": (4, 512), "base": (12, 768), "large": (24, 1024)}  # layers, width
+POSITIONS = 512
 _CHARACTERS_TO_LEARN_FROM = 50_000_000
 
 
@@ -36,6 +32,7 @@ def defaults(width: int, from_scratch: bool) -> tuple[int, float, int]:
 
 
 def write_start(folder: Path, documents: Iterable[str], characters: int, size: str, vocabulary: int) -> None:
+    note("Learning a vocabulary.")
     special = SpecialPieces()
     learner = tokenizers.Tokenizer(models.WordPiece(unk_token=special.unknown))
     learner.normalizer = normalizers.Sequence([html_breaks(), normalizers.BertNormalizer(strip_accents=False)])
@@ -50,7 +47,7 @@ def write_start(folder: Path, documents: Iterable[str], characters: int, size: s
     learner.train_from_iterator(_spread(documents, min(1, _CHARACTERS_TO_LEARN_FROM / characters)), trainer)
     pieces = sorted(learner.get_vocab(), key=learner.get_vocab().__getitem__)
     layers, width = SIZES[size]
-    write_blank_bert(folder, EncoderConfig(len(pieces), width, layers, width // 64, 4 * width), pieces)
+    write_blank_bert(folder, EncoderConfig(len(pieces), width, layers, width // 64, 4 * width, POSITIONS), pieces)
 
 
 def _spread(documents: Iterable[str], share: float) -> Iterator[str]:

@@ -60,13 +60,7 @@ class Store:
 
 
 def write_store(
-    folder: Path,
-    documents: Iterable[str],
-    survey: Survey,
-    tokenizer: Tokenizer,
-    vocabulary: int,
-    room: int,
-    seed: int,
+    folder: Path, documents: Iterable[str], survey: Survey, tokenizer: Tokenizer, vocabulary: int, room: int, seed: int
 ) -> None:
     counts, written, sides = np.zeros(vocabulary, dtype=np.int64), 0, {"training": 0, "held_out": 0}
     with ExitStack() as stack, Progress("Tokenising", survey.characters) as progress:

@@ -1,0 +1,23 @@
+"""Quick vectors for many rows, to compare them by meaning."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bertkit.inference.embedder import Embedder
+from bertkit.inference.predictor import Predictor, in_chunks
+from bertkit.progress import Progress
+from bertkit.tasks import Example
+from bertkit.training.checks import require_readable
+
+_LENGTH_TO_SKIM = 256
+
+
+def skim(predictor: Predictor, examples: Sequence[Example]) -> np.ndarray:
+    """The mean of the last layer but one, which is less bent towards pre-training's own task."""
+    require_readable(examples, predictor.checkpoint)
+    length = predictor.max_length if predictor.has_given_length else min(predictor.max_length, _LENGTH_TO_SKIM)
+    embedder = Embedder(predictor, [-2 if predictor.encoder.config.layers > 6 else -1], "mean")
+    with Progress("Reading", len(examples)) as progress:
+        windows = (predictor.tokenizer.windows([e.texts for e in chunk], length) for chunk in in_chunks(examples))
+        return np.vstack([embedder.vectors(own, progress) for own in windows])
