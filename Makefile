@@ -23,6 +23,7 @@ bench: .venv/installed-benchmarks
 	$(BIN)/python benchmarks/accuracy.py banking77 --data $(DATA)
 	$(BIN)/python benchmarks/predict.py --data $(DATA)
 	$(BIN)/python benchmarks/train.py last whole --data $(DATA)
+	$(BIN)/python benchmarks/optimize.py banking77 --data $(DATA)
 
 # Record the versions in .venv as the development environment. A local tag such as +cpu is for one platform only.
 pin:
@@ -31,7 +32,7 @@ pin:
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(PIP) "pip>=25.1"
-	$(PIP) --editable ".[export,japanese,serve,tune]"
+	$(PIP) --editable ".[export,japanese,optimize,serve,tune]"
 	touch $@
 
 .venv/installed-%: .venv/installed

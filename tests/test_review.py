@@ -127,3 +127,9 @@ def test_compare_passes_a_model_against_itself_and_fails_a_worse_one(trained, cl
     assert better.verdict == "better" and better.difference == pytest.approx(
         better.new["accuracy"] - better.old["accuracy"]
     )
+
+
+def test_running_again_keeps_the_labels_that_were_typed(tmp_path):
+    (tmp_path / "round.csv").write_text("text,label\nsoup,food\n")
+    bertkit.suggest(["a text", "another"], tmp_path / "round.csv", model=samples.TINY)
+    assert (tmp_path / "round-earlier-1.csv").read_text() == "text,label\nsoup,food\n"

@@ -206,6 +206,18 @@ class PretrainingSummary(Record):
     seconds: float
 
 
+class OptimizationSummary(Record):
+    """On the rows that confirmed it."""
+
+    speed: float  # as a multiple of the full model's
+    metric: str
+    before: float
+    after: float
+    drop: float  # in points
+    interval: list[float]  # 95%, of the drop
+    rows: int
+
+
 class Evaluation(Record):
     rows: int
     skipped: int
@@ -222,4 +234,5 @@ class TrainingSummary(Record):
     history: list[dict[str, float]]  # one entry an epoch
     baselines: dict[str, dict[str, float]] | None = None
     trials: list[dict[str, Any]] | None = None  # from `tune`
+    optimized: dict[str, Any] | None = None  # an OptimizationSummary, from `optimize`
     seconds: float

@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from bertkit.api.labelling import keep_a_copy
 from bertkit.api.model import PathLike, Running, load
 from bertkit.data import Source, check_results_path, open_table, write_results
 from bertkit.errors import InputError
@@ -67,5 +68,6 @@ def audit(
         }
         ranked |= {place: [place, None, None, None] for place in range(len(rows)) if place not in ranked}
         added = ["row", "suggested", "suspicion", "evidence"]
+        keep_a_copy(Path(out))
         write_results(Path(out), table, added, ((rows[place], cells) for place, cells in ranked.items()))
     return suspects

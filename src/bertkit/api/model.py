@@ -21,7 +21,7 @@ from bertkit.explain.explainer import explain
 from bertkit.explain.word_vectors import follow_word
 from bertkit.inference.embedder import Embedder
 from bertkit.inference.filler import Filler
-from bertkit.inference.predictor import Predictor
+from bertkit.inference.optimized import open_predictor
 from bertkit.network.hardware import Hardware
 from bertkit.network.team import Team, join_team
 from bertkit.progress import Progress, quietly
@@ -71,7 +71,7 @@ class Model:
         keeper: TemporaryDirectory[str] | None = None,
     ) -> None:
         self.checkpoint = checkpoint
-        self.predictor = Predictor(checkpoint, hardware, max_length)
+        self.predictor = open_predictor(checkpoint, hardware, max_length)
         self.quiet = quiet
         self._keeper = keeper  # an unsaved model's folder lasts as long as the model
 
@@ -158,7 +158,7 @@ class Model:
         from bertkit.api.drawing import MOST_ON_A_PAGE, DrawnExplanation, DrawnExplanations
 
         _check_page(html)
-        inputs = read_inputs(data, pair, type(self.predictor.task), *self._as_in_training(reading), with_labels=True)
+        inputs = self.task_inputs(data, pair, reading, with_labels=True)
         page = DrawnExplanations()
         with Progress("Explaining", inputs.count(), quiet=self.quiet) as progress:
             for explained in explain(self.predictor, inputs, method=method, label=label, progress=progress):
@@ -222,6 +222,21 @@ class Model:
     def to_pieces(self, ids: Iterable[int]) -> list[str]:
         return self.predictor.tokenizer.to_pieces(ids)
 
+    def optimize(
+        self,
+        data: Input,
+        out: PathLike | None = None,
+        *,
+        max_drop: float = 0.5,
+        seed: int = 0,
+        overwrite: bool = False,
+        **reading: Unpack[Reading],
+    ) -> "Model":
+        """A faster model that loses at most `max_drop` points on rows like `data`, which need no labels."""
+        from bertkit.api.optimize import optimize
+
+        return optimize(self, self.task_inputs(data, None, reading, with_labels=True), out, max_drop, seed, overwrite)
+
     def export(self, out: PathLike) -> None:
         """Write the model as ONNX, after checking it in ONNX Runtime."""
         with needs_extra("export"):
@@ -240,8 +255,9 @@ class Model:
             workspace.begin({}, {})
             workspace.publish(lambda draft: shutil.copytree(self.checkpoint.folder, draft, dirs_exist_ok=True))
 
-    def task_inputs(self, data: Input, pair: Pair, reading: Reading) -> Inputs:
-        return read_inputs(data, pair, type(self.predictor.task), *self._as_in_training(reading))
+    def task_inputs(self, data: Input, pair: Pair, reading: Reading, *, with_labels: bool = False) -> Inputs:
+        options, trained_on = self._as_in_training(reading)
+        return read_inputs(data, pair, type(self.predictor.task), options, trained_on, with_labels=with_labels)
 
     def read_labelled(self, data: Source, reading: Reading) -> Labelled:
         task = self.predictor.task

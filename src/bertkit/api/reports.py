@@ -32,7 +32,7 @@ def write_evaluation(
     simple = baselines(task, training, examples) if isinstance(task, Classify) else {}
     assessment = assess(task, examples, predictions, simple)
     if manifest:
-        assessment.charts += learning_curves(manifest.summary["history"], [task.main_metric])
+        assessment.charts += learning_curves(manifest.summary.get("history", []), [task.main_metric])
     wrong = [(task.wrongness(*pair), place) for place, pair in enumerate(zip(examples, predictions, strict=True))]
     worst = [examples[place] for wrongness, place in sorted(wrong, reverse=True)[:_MISTAKES] if wrongness > 0]
     mistakes = [DrawnExplanation.of(predictor, own).body(with_attention=False) for own in explain(predictor, worst)]

@@ -7,6 +7,7 @@ from typing import Unpack
 import numpy as np
 
 from bertkit.api.inputs import Input, Reading, read_inputs
+from bertkit.api.labelling import keep_a_copy
 from bertkit.api.model import Model, PathLike, Running, load
 from bertkit.data import Row, Table, cell_text, check_results_path, write_results
 from bertkit.errors import InputError
@@ -88,6 +89,7 @@ def _unlabelled(examples: list[Example], label_column: str | None) -> dict[int, 
 
 
 def _write_for_labelling(out: Path, table: Table, column: str | None, picks: list[tuple[Row, str | None]]) -> None:
+    keep_a_copy(out)
     if column is None:
         write_results(out, table, ["label"], ((row, [label]) for row, label in picks))
     else:

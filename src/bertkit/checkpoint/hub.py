@@ -16,7 +16,14 @@ TOKENIZER_FILES = (
     "special_tokens_map.json",
     "added_tokens.json",
 )
-_OTHER_FILES = ("bertkit.json", "modules.json", "sentence_bert_config.json", "1_Pooling/config.json")
+_OTHER_FILES = (
+    "bertkit.json",
+    "exits.safetensors",
+    "int8-*",
+    "modules.json",
+    "sentence_bert_config.json",
+    "1_Pooling/config.json",
+)
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*")
 
 

@@ -19,6 +19,7 @@ class Manifest:
     columns: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)  # how it was trained, and on what
     summary: dict[str, Any] = field(default_factory=dict)  # what training reported
+    shortcuts: dict[str, Any] = field(default_factory=dict)  # from `optimize`
     files: list[str] = field(default_factory=list)  # ours, as against those that the user adds later
 
     @classmethod
@@ -29,9 +30,9 @@ class Manifest:
         if stored.get("format_version", 0) > FORMAT_VERSION:
             raise InputError(f"{folder} was saved by a newer bertkit. Upgrade bertkit to open it.")
         try:
-            return cls(**{known.name: stored[known.name] for known in fields(cls)})
-        except KeyError as error:
-            raise InputError(f"{folder / FILE} is damaged: it has no {error}.") from error
+            return cls(**{known.name: stored[known.name] for known in fields(cls) if known.name in stored})
+        except TypeError as error:
+            raise InputError(f"{folder / FILE} is damaged: it has no task or no max_length.") from error
 
     def write(self, folder: Path) -> None:
         """Write it last, so that it lists the folder's other files."""

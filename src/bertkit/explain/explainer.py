@@ -82,25 +82,30 @@ def by_word(subject: Subject, piece_weights: np.ndarray, words: int) -> np.ndarr
 def _explain(predictor: Predictor, examples: list[Example], method: str, label: str | None) -> list[Explained]:
     task, results = predictor.task, []
     for scored in predictor.score(examples, offsets=True):
-        focus = task.focus(scored, label)
+        focus, prediction = task.focus(scored, label), task.decode(scored)
         subject, words = locate_words(predictor, focus, focus.texts or scored.example.texts)
-        logits = scored.logits[scored.windows.index(focus.window)]
-        results.append((scored, subject, words, focus.evidence_of(logits)))
-    subjects = [subject for _, subject, _, _ in results]
-    removals = []
-    for (_, subject, words, _), piece_weights in zip(results, METHODS[method](predictor, subjects), strict=True):
+        record = Explanation(**prediction, words=words, about=focus.about, method=method, check=None)
+        evidence = focus.evidence_of(scored.logits[scored.windows.index(focus.window)])
+        results.append((Explained(scored.example, prediction, record, subject), subject, evidence))
+    behind = predictor.differentiable([subject.focus.window for _, subject, _ in results])
+    for network in dict.fromkeys(behind):
+        _weigh(network, [result for result, own in zip(results, behind, strict=True) if own is network], method)
+    return [explained for explained, _, _ in results]
+
+
+def _weigh(predictor: Predictor, results: list[tuple[Explained, Subject, float]], method: str) -> None:
+    """Fill in each record's weights and check."""
+    subjects, removals = [subject for _, subject, _ in results], []
+    for (explained, subject, _), piece_weights in zip(results, METHODS[method](predictor, subjects), strict=True):
+        words = explained.record["words"]
         weights = by_word(subject, piece_weights, len(words))
         for word, weight in zip(words, weights.tolist(), strict=True):
             word["weight"] = weight
         ranked = np.argsort(-weights)[: math.ceil(_SHARE_TO_REMOVE * sum(word.seen for word in words))]
         removals.append((subject, [index for index in ranked.tolist() if weights[index] > 0]))
-    explained = []
     afters = evidence_without(predictor, removals)
-    for (scored, subject, words, before), (_, top), after in zip(results, removals, afters, strict=True):
-        if task.name != "regress":
+    for (explained, _, before), (_, top), after in zip(results, removals, afters, strict=True):
+        if predictor.task.name != "regress":
             before, after = sigmoid(np.array([before, after])).tolist()
-        check = Check(removed=[words[index].text for index in top], before=before, after=after)
-        prediction = task.decode(scored)
-        record = Explanation(**prediction, words=words, about=subject.focus.about, method=method, check=check)
-        explained.append(Explained(scored.example, prediction, record, subject))
-    return explained
+        removed = [explained.record["words"][index].text for index in top]
+        explained.record["check"] = Check(removed=removed, before=before, after=after)

@@ -29,6 +29,7 @@ class Predictor:
         self.tokenizer = checkpoint.tokenizer
         self.encoder = freeze(hardware.place(checkpoint.encoder()))
         self.budget = hardware.piece_budget(checkpoint.config.width)
+        self.pieces_at_once = self.budget  # that `forward` is handed
         self.has_given_length = max_length is not None
         if max_length is None and checkpoint.manifest:
             max_length = checkpoint.manifest.max_length
@@ -52,14 +53,20 @@ class Predictor:
     def forward(self, windows: Sequence[Window]) -> Tensor:
         return self.network(*pack(windows, self.hardware.device))
 
+    def differentiable(self, windows: Sequence[Window]) -> list["Predictor"]:
+        """For each window, a predictor whose `network` is the float one behind that window's result."""
+        return [self] * len(windows)
+
     def logits(self, windows: Sequence[Window]) -> list[np.ndarray]:
-        return run_in_passes(self.forward, windows, self.budget, row_per_piece=not self.task.head_kind.reads_first)
+        return run_in_passes(
+            self.forward, windows, self.pieces_at_once, row_per_piece=not self.task.head_kind.reads_first
+        )
 
     def score(
         self, examples: Sequence[Example], progress: Progress | None = None, *, offsets: bool = False
     ) -> list[Scored]:
         windows = self.task.windows(examples, self.tokenizer, self.max_length, offsets)
-        return score(self.task, self.forward, examples, windows, self.budget, progress)
+        return score(self.task, self.forward, examples, windows, self.pieces_at_once, progress)
 
     def predict(
         self, examples: Iterable[Example], progress: Progress | None = None, team: Team | None = None

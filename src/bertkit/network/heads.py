@@ -49,6 +49,6 @@ class Network(nn.Module):
     def forward(self, ids: Tensor, segments: Tensor, layout: Layout) -> Tensor:
         return self.finish(self.encoder.embed(ids, segments, layout), layout)
 
-    def finish(self, states: Tensor, layout: Layout) -> Tensor:
-        """Logits from the states of layer 0."""
-        return self.head(self.encoder.run(states, layout, first_only=self.head.kind.reads_first))
+    def finish(self, states: Tensor, layout: Layout, start: int = 0) -> Tensor:
+        """Logits from the states of layer `start`."""
+        return self.head(self.encoder.run(states, layout, start, first_only=self.head.kind.reads_first))

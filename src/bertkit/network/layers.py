@@ -77,10 +77,10 @@ class Dropout(nn.Module):
         return x * kept.view(x.shape).to(x.dtype).div_(1 - self.rate)
 
 
-def initialize(module: nn.Module) -> None:
+def initialize(module: nn.Module, deviation: float = 0.02) -> None:
     """Fill `module` with BERT's starting weights."""
     for part in module.modules():
         if isinstance(part, Dense | Lookup):
-            nn.init.normal_(part.weight, std=0.02)
+            nn.init.normal_(part.weight, std=deviation)
         if isinstance(part, Dense):
             nn.init.zeros_(part.bias)

@@ -59,7 +59,7 @@ class Packed:
     def gather(self, probes: Tensor, states: Tensor) -> Tensor:
         queries = probes.split([count for count, _ in self.runs])
         runs = zip(queries, self.by_run(states), self.by_run(self._gathered(states)), strict=True)
-        return _join([(query @ keys.mT).softmax(-1) @ values for query, keys, values in runs])
+        return _join([(query @ keys.transpose(-1, -2)).softmax(-1) @ values for query, keys, values in runs])
 
     def _gathered(self, states: Tensor) -> Tensor:
         return states
@@ -106,7 +106,7 @@ class Padded:
         return _attend(qkv, self.mask[:, None, None, :])
 
     def gather(self, probes: Tensor, states: Tensor) -> Tensor:
-        return self._weigh(probes @ states.mT, self.mask[:, None, :]) @ states
+        return self._weigh(probes @ states.transpose(-1, -2), self.mask[:, None, :]) @ states
 
     def _weigh(self, scores: Tensor, mask: Tensor) -> Tensor:
         return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(-1)
@@ -125,7 +125,7 @@ class Watched(Padded):
 
     def attend(self, qkv: Tensor) -> Tensor:
         query, key, value = _by_head(qkv)
-        scores = (query * query.shape[-1] ** -0.5) @ key.mT
+        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
         return (self._weigh(scores, self.mask[:, None, None, :]) @ value).transpose(1, 2)
 
     def _weigh(self, scores: Tensor, mask: Tensor) -> Tensor:

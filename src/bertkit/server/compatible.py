@@ -92,7 +92,7 @@ def compatible_routes(service: Service) -> APIRouter:
         results = await ranked([(request.query, text) for text in request.texts], True, request.truncate)
         scores = np.array([result[0]["score"] for result in results])
         # Another tool's one-output model gives a relevance logit; ours gives a value in the user's units.
-        if not request.raw_scores and model.checkpoint.manifest is None:
+        if not request.raw_scores and "history" not in (model.summary or ()):
             scores = sigmoid(scores)
         ranks = [
             {"index": index, **({"text": request.texts[index]} if request.return_text else {}), "score": scores[index]}

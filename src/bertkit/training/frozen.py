@@ -12,10 +12,9 @@ import torch
 from torch import Tensor
 
 from bertkit import atomic
-from bertkit.checkpoint import Checkpoint
 from bertkit.inference.batching import pack, passes
+from bertkit.network.encoder import Encoder
 from bertkit.network.hardware import Hardware
-from bertkit.network.kernels import freeze
 from bertkit.progress import Progress, note, plural
 from bertkit.text import Window
 
@@ -25,10 +24,10 @@ _STORED_TYPE = np.dtype(np.float16)  # normalised states are far inside its rang
 class FrozenLayers:
     """The states of layer `depth`, computed when asked for."""
 
-    def __init__(self, checkpoint: Checkpoint, hardware: Hardware, depth: int, first_only: bool) -> None:
-        self.encoder = freeze(hardware.place(checkpoint.encoder()))
-        self.hardware, self.depth = hardware, depth
-        self.first_only = first_only and depth == checkpoint.config.layers
+    def __init__(self, encoder: Encoder, hardware: Hardware, depth: int, first_only: bool) -> None:
+        self.encoder, self.hardware, self.depth = encoder, hardware, depth
+        self.first_only = first_only and depth == encoder.config.layers
+        self.width = encoder.config.width
 
     def __call__(self, windows: Sequence[Window]) -> Tensor:
         ids, segments, layout = pack(windows, self.hardware.device)
@@ -38,7 +37,7 @@ class FrozenLayers:
 
     def stored_bytes(self, windows: Sequence[Window]) -> int:
         rows = len(windows) if self.first_only else sum(map(len, windows))
-        return rows * self.encoder.config.width * _STORED_TYPE.itemsize
+        return rows * self.width * _STORED_TYPE.itemsize
 
 
 class StateCache:
@@ -46,11 +45,10 @@ class StateCache:
 
     def __init__(self, layers: FrozenLayers, windows: Sequence[Window], path: Path) -> None:
         self.hardware, self.depth = layers.hardware, layers.depth
-        width = layers.encoder.config.width
-        batches = list(passes(windows, len, self.hardware.piece_budget(width)))
+        batches = list(passes(windows, len, self.hardware.piece_budget(layers.encoder.config.width)))
         with atomic.explained_write_errors(path):
             _fill(path, layers, batches)
-        self._states = np.asarray(np.memmap(path, _STORED_TYPE, mode="r")).reshape(-1, width)
+        self._states = np.asarray(np.memmap(path, _STORED_TYPE, mode="r")).reshape(-1, layers.width)
         self._rows: dict[Window, slice] = {}
         end = 0
         for window in (window for batch in batches for window in batch):

@@ -10,6 +10,7 @@ from bertkit.checkpoint import Checkpoint
 from bertkit.data import Source, open_table
 from bertkit.errors import InputError
 from bertkit.network.hardware import Hardware
+from bertkit.network.kernels import freeze
 from bertkit.network.team import Team
 from bertkit.progress import note, plural, warn
 from bertkit.settings import DataOptions, TrainOptions, checked_length
@@ -93,7 +94,8 @@ class Preparation:
         depth = self.base.config.layers - plan.layers
         if depth == 0:
             return None
-        layers = FrozenLayers(self.base, self.hardware, depth, self.data.task.head_kind.reads_first)
+        encoder = freeze(self.hardware.place(self.base.encoder()))
+        layers = FrozenLayers(encoder, self.hardware, depth, self.data.task.head_kind.reads_first)
         windows = self.material(plan.max_length).windows(self.team)
         if not windows:
             return layers

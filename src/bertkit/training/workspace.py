@@ -159,7 +159,7 @@ class Workspace:
             replaced.rename(self.out)
         shutil.rmtree(replaced, ignore_errors=True)
         for scratch in self.folder.glob(".*"):
-            scratch.unlink()
+            _remove(scratch)
 
     def _has_progress(self) -> bool:
         return any(path.name not in (_RECORD, _LOCK, _DRAFT) for path in self.folder.glob("[!.]*"))
@@ -167,10 +167,8 @@ class Workspace:
     def _empty(self) -> None:
         # The record goes last: while it is there, the folder is known to be ours.
         for path in sorted(self.folder.iterdir(), key=lambda path: path.name == _RECORD):
-            if path.is_dir():
-                shutil.rmtree(path)
-            elif path.name != _LOCK:
-                path.unlink()
+            if path.name != _LOCK:
+                _remove(path)
 
     def _require_same(self, recorded: dict[str, Any], settings: dict[str, Any]) -> None:
         changes = [
@@ -182,6 +180,10 @@ class Workspace:
             raise InputError(
                 f"Cannot resume {self.name}: {'; '.join(changes)}. Undo that, or use --overwrite to start again."
             )
+
+
+def _remove(path: Path) -> None:
+    shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def _describe_change(name: str, before: Any, now: Any) -> str:

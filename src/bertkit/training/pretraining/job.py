@@ -16,6 +16,7 @@ from bertkit.network.layers import initialize
 from bertkit.network.pretraining_head import PretrainingHead, PretrainingNetwork
 from bertkit.network.team import Team
 from bertkit.progress import note
+from bertkit.training.pretraining.first_weights import start_from_nothing
 from bertkit.training.pretraining.sampling import Masked, Sampler
 
 _HELD_OUT_PIECES = 128_000  # at the smallest size; wider models are measured on fewer
@@ -89,7 +90,9 @@ def starting_network(
     network = PretrainingNetwork(Encoder(base.config) if from_scratch else base.encoder(), head)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
-        initialize(network if from_scratch else head)
+        initialize(head)
+        if from_scratch:
+            start_from_nothing(network, network.encoder)
     # Knowing from the start how common each piece is saves the first few hundred steps.
     head.vocabulary["bias"].data.copy_(torch.from_numpy(np.log(_frequencies(counts))))
     if not from_scratch and not load_pretraining_heads(base, head)[0]:

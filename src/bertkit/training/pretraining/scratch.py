@@ -28,7 +28,7 @@ def defaults(width: int, from_scratch: bool) -> tuple[int, float, int]:
     narrowness = min(max(768 / width, 1), 6)
     if not from_scratch:
         return 32, float(f"{5e-5 * narrowness:.1e}"), 3
-    return 256 if width >= 768 else max(width // 4, 16), float(f"{1e-4 * narrowness**1.5:.1e}"), 10
+    return 256 if width >= 768 else max(width // 4, 16), float(f"{1e-4 * narrowness**1.3:.1e}"), 10
 
 
 def write_start(folder: Path, documents: Iterable[str], characters: int, size: str, vocabulary: int) -> None:

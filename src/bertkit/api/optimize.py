@@ -1,0 +1,55 @@
+"""`optimize`: a faster model, within a budget of accuracy."""
+
+import shutil
+from dataclasses import asdict, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bertkit.api.inputs import Inputs
+from bertkit.api.model import Model, PathLike
+from bertkit.checkpoint import Checkpoint, Manifest, hub
+from bertkit.checkpoint.shortcuts import Shortcuts, int8_file, write_exits
+from bertkit.inference import int8
+from bertkit.inference.predictor import Predictor
+from bertkit.network.team import Team
+from bertkit.optimize.quantizing import import_nncf
+from bertkit.optimize.search import Optimization, divide
+from bertkit.progress import quietly
+from bertkit.records import OptimizationSummary
+from bertkit.settings import require_positive
+from bertkit.training.workspace import Workspace
+
+_KEPT_FILES = (*hub.CONFIG_FILES, *hub.TOKENIZER_FILES, "README.md", "report.html")
+
+
+def optimize(model: Model, inputs: Inputs, out: PathLike | None, max_drop: float, seed: int, overwrite: bool) -> Model:
+    require_positive("--max-drop", max_drop)
+    hardware = model.predictor.hardware
+    if int8.suits(hardware):
+        import_nncf()
+    full = Predictor(model.checkpoint, hardware, model.predictor.max_length)
+    examples = [example for example in inputs if not example.is_blank]
+    if labelled := [example for example in examples if example.target is not None]:
+        full.task.check(labelled, inputs.table.name)
+    fitting, choosing, confirming = divide(examples, max_drop, seed)
+    with quietly(model.quiet), Workspace(out, Team(), resume=False, overwrite=overwrite) as workspace:
+        workspace.begin({}, {})
+        with TemporaryDirectory(prefix=".", dir=workspace.folder, ignore_cleanup_errors=True) as scratch:
+            optimization = Optimization(full, fitting, Path(scratch), seed)
+        shortcuts, summary = optimization.settle(choosing, confirming, max_drop)
+        workspace.publish(lambda draft: _write(draft, optimization, shortcuts, summary))
+    return Model(Checkpoint(workspace.out), hardware, quiet=model.quiet, keeper=workspace.keeper)
+
+
+def _write(folder: Path, optimization: Optimization, shortcuts: Shortcuts, summary: OptimizationSummary) -> None:
+    full = optimization.full
+    source = full.checkpoint
+    for path in (source.weights.path, *(source.folder / name for name in _KEPT_FILES)):
+        if path.is_file():
+            shutil.copyfile(path, folder / path.name)
+    write_exits(folder, optimization.exits)
+    for stage, graph in enumerate(optimization.graphs if shortcuts.int8 else ()):
+        int8.import_openvino().save_model(graph, int8_file(folder, stage), compress_to_fp16=False)
+    manifest = source.manifest or Manifest(source.task, full.max_length, source.task_settings)
+    summaries = {**manifest.summary, "optimized": summary}
+    replace(manifest, max_length=full.max_length, shortcuts=asdict(shortcuts), summary=summaries).write(folder)

@@ -1,0 +1,58 @@
+"""Run stage after stage, and let each window leave at the first exit that is sure of it."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+
+from bertkit.inference.batching import pack, passes
+from bertkit.network.encoder import Encoder
+from bertkit.network.exits import Stage
+from bertkit.network.layouts import Packed
+from bertkit.text import Window
+
+# From each window's states, to each window's logits and (unless it is the last stage) new states.
+Runner = Callable[[Sequence[Tensor]], tuple[Sequence[Tensor], Sequence[Tensor]]]
+
+PASSES_AT_ONCE = 16  # so that the few windows left for the last stages still fill a pass
+
+
+def in_torch(stage: Stage) -> Runner:
+    def run(states: Sequence[Tensor]) -> tuple[Sequence[Tensor], Sequence[Tensor]]:
+        layout = Packed([len(own) for own in states], states[0].device)
+        logits, *onward = stage(torch.cat(list(states)), layout)
+        rows = logits.unbind() if stage.network.head.kind.reads_first else logits.split(layout.lengths)
+        return rows, onward[0].split(layout.lengths) if onward else ()
+
+    return run
+
+
+class Cascade:
+    def __init__(self, encoder: Encoder, runners: Sequence[Runner], confidence: float | None, budget: int) -> None:
+        self.encoder, self.runners, self.confidence, self.budget = encoder, runners, confidence, budget
+
+    @torch.no_grad()
+    def __call__(self, windows: Sequence[Window]) -> tuple[list[Tensor], list[int]]:
+        """Each window's logits, and the stage that gave them."""
+        waiting = dict(enumerate(self.embed(windows)))
+        results: dict[int, tuple[Tensor, int]] = {}
+        for stage, runner in enumerate(self.runners):
+            for batch in list(passes(waiting, lambda index: len(windows[index]), self.budget)):
+                logits, states = runner([waiting.pop(index) for index in batch])
+                results.update((index, (own, stage)) for index, own in zip(batch, logits, strict=True))
+                if len(states):
+                    doubtful = (sureness(torch.stack(list(logits))) < (self.confidence or 2)).tolist()
+                    waiting.update(
+                        (index, own) for index, own, stays in zip(batch, states, doubtful, strict=True) if stays
+                    )
+        return [results[index][0] for index in range(len(windows))], [
+            results[index][1] for index in range(len(windows))
+        ]
+
+    def embed(self, windows: Sequence[Window]) -> Sequence[Tensor]:
+        ids, segments, layout = pack(windows, self.encoder.embeddings.norm.weight.device)
+        return self.encoder.embed(ids, segments, layout).split(layout.lengths)
+
+
+def sureness(logits: Tensor) -> Tensor:
+    return logits.softmax(-1).amax(-1)

@@ -1,0 +1,62 @@
+"""Stages in 8-bit integers, on OpenVINO."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from bertkit.errors import InputError, needs_extra
+from bertkit.inference.cascade import Runner
+from bertkit.network.hardware import Hardware
+
+
+def import_openvino() -> ModuleType:
+    # OpenVINO and NNCF report their use over the network, unless this package cannot be imported.
+    sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+    with needs_extra("optimize"):
+        import openvino
+    return openvino
+
+
+def suits(hardware: Hardware) -> bool:
+    return hardware.device.type == "cpu" and torch.cpu.get_capabilities().get("avx2", False)
+
+
+def padded_inputs(states: Sequence[Tensor]) -> tuple[np.ndarray, np.ndarray]:
+    """Padding repeats `[CLS]`: zeros would be unlike any real state, and skew the ranges that int8 is fitted to."""
+    lengths = np.array([len(own) for own in states])
+    padded = np.empty((len(states), lengths.max(), states[0].shape[-1]), dtype=np.float32)
+    for row, own in zip(padded, states, strict=True):
+        row[: len(own)] = own.float().numpy()
+        row[len(own) :] = row[0]
+    return padded, (np.arange(lengths.max()) < lengths[:, None]).astype(np.int64)
+
+
+def in_openvino(graph: Any, hardware: Hardware) -> Runner:
+    """`graph` is a model, or the path of one."""
+    settings = {
+        "INFERENCE_NUM_THREADS": hardware.threads,
+        "INFERENCE_PRECISION_HINT": hardware.precision.replace("fp", "f"),
+    }
+    try:
+        request = import_openvino().Core().compile_model(graph, "CPU", settings).create_infer_request()
+    except RuntimeError as error:
+        if not isinstance(graph, Path):
+            raise
+        raise InputError(f"{graph} is missing or damaged. Copy the model again, or run optimize again.") from error
+
+    def run(states: Sequence[Tensor]) -> tuple[Sequence[Tensor], Sequence[Tensor]]:
+        outputs = request.infer(padded_inputs(states), share_inputs=True).to_tuple()
+        logits, *onward = (torch.from_numpy(output) for output in outputs)
+
+        def unpadded(rows: Tensor) -> list[Tensor]:
+            return [row[: len(own)] for row, own in zip(rows, states, strict=True)]
+
+        return unpadded(logits) if logits.dim() == 3 else logits.unbind(), unpadded(onward[0]) if onward else ()
+
+    return run

@@ -1,0 +1,47 @@
+"""A predictor that takes the shortcuts that `optimize` found."""
+
+import copy
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from bertkit.checkpoint import Checkpoint
+from bertkit.checkpoint.shortcuts import Shortcuts, int8_file, read_exits
+from bertkit.inference import int8
+from bertkit.inference.cascade import PASSES_AT_ONCE, Cascade, in_torch
+from bertkit.inference.predictor import Predictor
+from bertkit.network.exits import CutNetwork, Stage, make_stages
+from bertkit.network.hardware import Hardware
+from bertkit.text import Window
+
+
+def open_predictor(checkpoint: Checkpoint, hardware: Hardware, max_length: int | None) -> Predictor:
+    plain = Predictor(checkpoint, hardware, max_length)
+    if not (checkpoint.manifest and checkpoint.manifest.shortcuts):
+        return plain
+    shortcuts = Shortcuts(**checkpoint.manifest.shortcuts)
+    exits = read_exits(checkpoint, shortcuts.exits, plain.task.outputs)
+    stages = make_stages(plain.network, {depth: head.to(hardware.device) for depth, head in exits.items()})
+    runners = list(map(in_torch, stages))
+    if shortcuts.int8 and int8.suits(hardware):
+        runners = [int8.in_openvino(int8_file(checkpoint.folder, number), hardware) for number in range(len(stages))]
+    return OptimizedPredictor(plain, stages, Cascade(plain.encoder, runners, shortcuts.confidence, plain.budget))
+
+
+class OptimizedPredictor(Predictor):
+    def __init__(self, plain: Predictor, stages: Sequence[Stage], cascade: Cascade) -> None:
+        vars(self).update(vars(plain))
+        self.cascade = cascade
+        self.pieces_at_once = plain.budget * PASSES_AT_ONCE
+        self._cuts = [plain if stage.exit_head is None else copy.copy(plain) for stage in stages]
+        for cut, stage in zip(self._cuts, stages, strict=True):
+            if stage.exit_head is not None:
+                cut.network = CutNetwork(plain.network, stage.stop, stage.exit_head)
+
+    def forward(self, windows: Sequence[Window]) -> Tensor:
+        logits, _ = self.cascade(windows)
+        return torch.stack(logits) if self.task.head_kind.reads_first else torch.cat(logits)
+
+    def differentiable(self, windows: Sequence[Window]) -> list[Predictor]:
+        return [self._cuts[stage] for stage in self.cascade(windows)[1]] if windows else []

@@ -1,0 +1,1 @@
+"""Make a trained model faster, within a budget of accuracy."""

@@ -1,0 +1,85 @@
+"""Teach early exits to give the full model's own probabilities, which needs no labels."""
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from bertkit.inference.batching import pack, passes
+from bertkit.inference.predictor import Predictor
+from bertkit.network.exits import Exit
+from bertkit.network.layers import initialize
+from bertkit.network.layouts import Packed
+from bertkit.network.team import Team
+from bertkit.text import Window
+from bertkit.training import loop
+from bertkit.training.frozen import FrozenLayers, StateCache
+
+_BATCH, _LR, _STEPS_WANTED, _MOST_EPOCHS = 32, 1e-3, 1200, 8
+
+
+def exit_depths(layers: int) -> list[int]:
+    """2, 4, 6 and 8 of 12 layers."""
+    return sorted({round(layers * sixths / 6) for sixths in (1, 2, 3, 4)} - {0, layers})
+
+
+def distil_exits(teacher: Predictor, windows: Sequence[Window], scratch: Path, seed: int) -> dict[int, Exit]:
+    taps = _Taps(teacher, exit_depths(teacher.encoder.config.layers))
+    if not taps.depths:
+        return {}
+    job = _Distilling(StateCache(taps, windows, scratch / "taps.bin"), taps, windows, teacher.task.outputs, seed)
+    loop.run(job, loop.Schedule(len(job.batches), len(job.batches), seed), Team())
+    return {depth: head.requires_grad_(False) for depth, head in zip(taps.depths, job.exits, strict=True)}
+
+
+class _Taps(FrozenLayers):
+    """The states at all of `depths`, side by side. The same pass notes the full model's logits."""
+
+    def __init__(self, teacher: Predictor, depths: list[int]) -> None:
+        layers = teacher.encoder.config.layers
+        super().__init__(teacher.encoder, teacher.hardware, layers, first_only=False)
+        self.network, self.depths = teacher.network, depths
+        self.width *= len(depths)
+        self.logits: dict[Window, Tensor] = {}
+
+    @torch.no_grad()
+    def __call__(self, windows: Sequence[Window]) -> Tensor:
+        ids, segments, layout = pack(windows, self.hardware.device)
+        layers = self.encoder.trace(self.encoder.embed(ids, segments, layout), layout, stop=self.depths[-1])
+        self.logits.update(zip(windows, self.network.finish(layers[-1], layout, self.depths[-1]), strict=True))
+        return torch.cat([layers[depth] for depth in self.depths], dim=-1)
+
+
+class _Distilling:
+    def __init__(self, states: StateCache, taps: _Taps, windows: Sequence[Window], outputs: int, seed: int) -> None:
+        self.states, self.taps, self.windows = states, taps, windows
+        self.exits = [Exit(taps.encoder.config.width, outputs) for _ in taps.depths]
+        self.network = nn.ModuleList(self.exits)
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(seed)
+            initialize(self.network)
+        self.network.to(taps.hardware.device)
+        steps, generator = math.ceil(len(windows) / _BATCH), np.random.default_rng(seed)
+        epochs = min(max(_STEPS_WANTED // steps, 3), _MOST_EPOCHS)
+        self.batches = [b for _ in range(epochs) for b in np.array_split(generator.permutation(len(windows)), steps)]
+
+    def learning_rate(self, parameter_name: str) -> float:
+        return _LR
+
+    def losses(self, step: int) -> Iterator[Tensor]:
+        for group in passes([self.windows[index] for index in self.batches[step]], len, 4096):
+            layout = Packed([len(window) for window in group], self.taps.hardware.device)
+            wanted = torch.stack([self.taps.logits[window] for window in group]).softmax(-1)
+            tapped = zip(self.exits, self.states(group).chunk(len(self.exits), dim=-1), strict=True)
+            each = [F.cross_entropy(head(states, layout), wanted, reduction="sum") for head, states in tapped]
+            yield torch.stack(each).sum() / _BATCH
+
+    def validate(self) -> dict[str, float]:
+        return {}
+
+    def merit(self, metrics: dict[str, float]) -> tuple[float, ...]:
+        return ()

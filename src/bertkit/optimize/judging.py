@@ -1,0 +1,45 @@
+"""How many points a faster model loses against the full one, on the same rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from bertkit.records import Prediction
+from bertkit.tasks import Example, Task
+
+_RESAMPLES = 60
+
+
+class Judge:
+    """By the task's metric where the rows have labels, and otherwise by agreement with the full model."""
+
+    def __init__(self, task: Task, examples: Sequence[Example], full: Sequence[Prediction]) -> None:
+        self.task, self.examples, self.full = task, examples, full
+        self.has_labels = all(example.target is not None for example in examples)
+        self.metric = "agreement"
+        if self.has_labels:
+            self.metric = "accuracy" if task.name == "classify" else task.main_metric
+
+    def score(self, predictions: Sequence[Prediction], rows: Any = None) -> float:
+        rows = range(len(predictions)) if rows is None else rows
+        given = [predictions[row] for row in rows]
+        if self.has_labels:
+            return self.task.metrics([self.examples[row] for row in rows], given)[self.metric]
+        if self.task.name == "regress":
+            return float(np.corrcoef([own.value for own in given], [self.full[row].value for row in rows])[0, 1])
+        return float(
+            np.mean([_decision(own) == _decision(self.full[row]) for own, row in zip(given, rows, strict=True)])
+        )
+
+    def drop(self, predictions: Sequence[Prediction]) -> tuple[float, float]:
+        """The loss in points, and its standard error from a paired bootstrap."""
+        draws = np.random.default_rng(0).integers(len(predictions), size=(_RESAMPLES, len(predictions))).tolist()
+        drops = [100 * (self.score(self.full, rows) - self.score(predictions, rows)) for rows in (None, *draws)]
+        return drops[0], float(np.std(drops[1:]))
+
+
+def _decision(prediction: Prediction) -> Any:
+    """The result without its scores."""
+    entities = [(entity.start, entity.end, entity.label) for entity in prediction.get("entities", ())]
+    return prediction.get("label"), sorted(prediction.get("labels", ())), prediction.get("answer"), entities

@@ -1,0 +1,159 @@
+"""Fit the shortcuts on one part of the rows, choose among them on a second, and confirm on a third."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from bertkit.checkpoint.shortcuts import Shortcuts
+from bertkit.errors import InputError
+from bertkit.inference import int8
+from bertkit.inference.batching import chunks, passes
+from bertkit.inference.cascade import Cascade, Runner, in_torch, sureness
+from bertkit.inference.optimized import OptimizedPredictor
+from bertkit.inference.predictor import Predictor
+from bertkit.network.exits import Exit, make_stages
+from bertkit.network.heads import Network
+from bertkit.optimize.distilling import distil_exits
+from bertkit.optimize.judging import Judge
+from bertkit.optimize.quantizing import quantize
+from bertkit.progress import Progress, note
+from bertkit.records import OptimizationSummary, Prediction
+from bertkit.tasks import Example, Scored
+from bertkit.training.split import fingerprint, lot
+
+_CONFIDENCES = (0.999, 0.995, 0.99, 0.98, 0.97, 0.95, 0.93, 0.9, 0.85, 0.8, 0.7)
+_MOST_TO_JUDGE = 2000  # rows, in each of the two parts
+_MOST_PIECES_TO_FIT = 1_000_000  # 6 GB of states for BERT-base
+_LEAST_GAIN = 1.05  # less is within the noise of timing
+_CONFIRMATIONS = 3
+
+
+@dataclass
+class Candidate:
+    shortcuts: Shortcuts
+    speed: float  # as a multiple of the full model's
+    drop: float
+    error: float
+
+    def __str__(self) -> str:
+        exits = f"exits at {self.shortcuts.confidence:g}" if self.shortcuts.confidence else "no exit taken"
+        kind = "int8" if self.shortcuts.int8 else "float"
+        return f"{kind:<5}  {exits:<14}  {self.speed:5.2f}x  loses {self.drop:5.2f} ± {self.error:.2f}"
+
+
+def divide(examples: Sequence[Example], max_drop: float, seed: int) -> tuple[list[Example], ...]:
+    """Rows to fit on, to choose on and to confirm on. Each text is in one of them, once."""
+    distinct = {fingerprint(example.texts): example for example in examples}
+    shuffled = [distinct[key] for key in sorted(distinct, key=lambda key: lot(key, seed))]
+    needed = max(math.ceil(200 / max_drop), 50)  # so that the budget is worth two rows
+    if len(shuffled) < 4 * needed:
+        raise InputError(
+            f"There are {len(shuffled):,} different rows: too few to tell a drop of {max_drop:g} points. "
+            f"Give {4 * needed:,} or more (they need no labels), or raise --max-drop."
+        )
+    count = max(min(len(shuffled) // 5, _MOST_TO_JUDGE), needed)
+    return shuffled[2 * count :], shuffled[:count], shuffled[count : 2 * count]
+
+
+class Optimization:
+    def __init__(self, full: Predictor, fitting: Sequence[Example], scratch: Path, seed: int) -> None:
+        self.full, task, checkpoint = full, full.task, full.checkpoint
+        some = next(chunks(fitting, lambda example: sum(map(len, example.texts)), 10 * _MOST_PIECES_TO_FIT))
+        windows = [window for own in task.windows(some, full.tokenizer, full.max_length) for window in own]
+        windows = next(chunks(windows, len, _MOST_PIECES_TO_FIT))
+        self.exits: dict[int, Exit] = distil_exits(full, windows, scratch, seed) if task.name == "classify" else {}
+        self.stages = make_stages(full.network, self.exits)
+        self.runners: dict[bool, list[Runner]] = {False: list(map(in_torch, self.stages))} if self.exits else {}
+        self.graphs: list[Any] = []
+        if int8.suits(full.hardware):
+            self.graphs = quantize(make_stages(Network(checkpoint.encoder(), full.network.head), self.exits), windows)
+            self.runners[True] = [int8.in_openvino(graph, full.hardware) for graph in self.graphs]
+
+    def settle(
+        self, choosing: Sequence[Example], confirming: Sequence[Example], max_drop: float
+    ) -> tuple[Shortcuts, OptimizationSummary]:
+        judge, seconds = self._baseline(choosing)
+        candidates = [own for is_int8 in self.runners for own in self._candidates(is_int8, judge, seconds)]
+        note(f"Speed, and points of {judge.metric} lost, on {len(choosing):,} rows:")
+        note("\n".join(f"  {candidate}" for candidate in candidates))
+        # A margin of one standard error, since the fastest that just passes has likely been lucky.
+        passing = [own for own in candidates if own.drop + own.error <= max_drop and own.speed >= _LEAST_GAIN]
+        if passing:
+            judge, seconds = self._baseline(confirming)
+        for candidate in sorted(passing, key=lambda own: -own.speed)[:_CONFIRMATIONS]:
+            cascade = self._cascade(candidate.shortcuts.int8, candidate.shortcuts.confidence)
+            predictions, own_seconds = _timed(OptimizedPredictor(self.full, self.stages, cascade), confirming)
+            confirmed = Candidate(candidate.shortcuts, seconds / own_seconds, *judge.drop(predictions))
+            note(f"On {len(confirming):,} other rows:\n  {confirmed}")
+            if confirmed.drop <= max_drop and confirmed.speed >= _LEAST_GAIN:
+                return candidate.shortcuts, OptimizationSummary(
+                    speed=confirmed.speed,
+                    metric=judge.metric,
+                    before=judge.score(judge.full),
+                    after=judge.score(predictions),
+                    drop=confirmed.drop,
+                    interval=[confirmed.drop - 1.96 * confirmed.error, confirmed.drop + 1.96 * confirmed.error],
+                    rows=len(confirming),
+                )
+        raise InputError(f"No faster model stayed within {max_drop:g} points. Raise --max-drop, or give more rows.")
+
+    def _baseline(self, examples: Sequence[Example]) -> tuple[Judge, float]:
+        predictions, seconds = _timed(self.full, examples)
+        return Judge(self.full.task, examples, predictions), seconds
+
+    def _cascade(self, is_int8: bool, confidence: float | None) -> Cascade:
+        return Cascade(self.full.encoder, self.runners[is_int8], confidence, self.full.budget)
+
+    def _candidates(self, is_int8: bool, judge: Judge, full_seconds: float) -> Iterator[Candidate]:
+        """Every row goes through every stage once. What each confidence would do follows from that."""
+        task, examples = self.full.task, judge.examples
+        windows = task.windows(examples, self.full.tokenizer, self.full.max_length)
+        flat = [window for own in windows for window in own]
+        logits, seconds = self._every_stage(is_int8, flat)
+        lengths = np.array([len(window) for window in flat])
+        sure = np.array([sureness(torch.from_numpy(np.array(own))).numpy() for own in logits[:-1]]).reshape(
+            -1, len(flat)
+        )
+        lowest = task.settings.get("review_below", 0)  # so that only the full model marks a row for review
+        for confidence in (None, *(own for own in _CONFIDENCES if self.exits and own >= lowest)):
+            left_at = np.vstack([sure >= (confidence or 2), np.ones(len(flat), bool)]).argmax(0)
+            reaching = [lengths[left_at >= stage].sum() / lengths.sum() for stage in range(len(seconds))]
+            rows = (logits[stage][index] for index, stage in enumerate(left_at))
+            scored = (
+                Scored(example, own, [next(rows) for _ in own]) for example, own in zip(examples, windows, strict=True)
+            )
+            shortcuts = Shortcuts(sorted(self.exits), confidence, is_int8)
+            yield Candidate(
+                shortcuts, full_seconds / np.dot(seconds, reaching), *judge.drop(list(map(task.decode, scored)))
+            )
+
+    @torch.no_grad()
+    def _every_stage(self, is_int8: bool, windows: Sequence[Any]) -> tuple[list[list[np.ndarray]], np.ndarray]:
+        """Each stage's logits for each window, and each stage's seconds."""
+        cascade = self._cascade(is_int8, None)
+        logits: list[dict[Any, np.ndarray]] = [{} for _ in self.stages]
+        seconds = np.zeros(len(self.stages))
+        with Progress("Measuring", len(windows)) as progress:
+            for batch in passes(windows, len, cascade.budget):
+                states = cascade.embed(batch)
+                for stage, runner in enumerate(cascade.runners):
+                    started = time.perf_counter()
+                    rows, states = runner(states)
+                    seconds[stage] += time.perf_counter() - started
+                    logits[stage].update(zip(batch, (row.cpu().numpy() for row in rows), strict=True))
+                progress.advance(len(batch))
+        return [[own[window] for window in windows] for own in logits], seconds
+
+
+def _timed(predictor: Predictor, examples: Sequence[Example]) -> tuple[list[Prediction], float]:
+    list(predictor.predict(examples[:8]))  # the first call packs weights
+    started = time.perf_counter()
+    with Progress("Measuring", len(examples)) as progress:
+        predictions = [prediction for _, prediction in predictor.predict(examples, progress)]
+    return predictions, time.perf_counter() - started

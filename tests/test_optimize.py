@@ -1,0 +1,102 @@
+import itertools
+import sys
+
+import numpy as np
+import pytest
+import samples
+import transformers
+from families import reference_inputs
+
+import bertkit
+from bertkit import InputError
+from bertkit.inference import int8
+from bertkit.optimize import search
+
+
+def distinct(task, count, seed):
+    rows = samples.rows(task, count, seed)
+    column = "context" if task == "answer" else next(iter(rows[0]))
+    return [row | {column: f"{row[column]} {n}"} for n, row in enumerate(rows)]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def any_speed_will_do():
+    """A model this small has little to gain, and tests do not time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(search, "_LEAST_GAIN", 0)
+        yield
+
+
+def only(monkeypatch, is_int8, confidence):
+    """Make the choice of a candidate independent of the clock."""
+    if is_int8 and not int8.suits(bertkit.load(samples.TINY).predictor.hardware):
+        pytest.skip("int8 needs an x86 CPU")
+    every = search.Optimization._candidates
+
+    def chosen(self, *arguments):
+        return [
+            c for c in every(self, *arguments) if (c.shortcuts.int8, c.shortcuts.confidence) == (is_int8, confidence)
+        ]
+
+    monkeypatch.setattr(search.Optimization, "_candidates", chosen)
+
+
+@pytest.mark.parametrize("is_int8", [False, True])
+def test_a_classifier_leaves_early_and_works_with_every_command(is_int8, trained, cli, tmp_path, monkeypatch):
+    only(monkeypatch, is_int8, 0.9)
+    full, data = trained("classify"), samples.write_csv(tmp_path / "data.csv", distinct("classify", 600, 1))
+    (summary,) = cli(
+        "optimize", full.checkpoint.folder, data, "--out", tmp_path / "fast", "--max-drop", 2, "--json"
+    ).records
+    assert summary["metric"] == "accuracy" and summary["interval"][0] <= summary["drop"] <= 2
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["data.csv", "fast"]
+    assert any((tmp_path / "fast").glob("int8-*")) == is_int8 and sys.modules.get("openvino_telemetry") is None
+
+    fast = bertkit.load(tmp_path / "fast", precision="fp32")
+    texts = [row["text"] for row in distinct("classify", 40, 2)] + samples.review_texts()[:40]
+    windows = fast.predictor.tokenizer.windows([(text,) for text in texts], 64)
+    stages = fast.predictor.cascade(windows)[1]
+    assert set(stages) == {0, 1}
+    together = fast.predict(texts)
+    assert all(result.score >= 0.9 for result, stage in zip(together, stages, strict=True) if stage == 0)
+    assert [fast.predict(text)[0].label for text in texts] == [result.label for result in together]
+    assert fast.evaluate(distinct("classify", 100, 3)).metrics["accuracy"] > 0.95
+
+    explanation = fast.explain("we talked about soup all day 7")
+    assert explanation.score == fast.predict("we talked about soup all day 7")[0].score
+    assert max(explanation.words, key=lambda word: word.weight).text == "soup"
+    np.testing.assert_allclose(fast.embed(texts[:2]), full.embed(texts[:2]), atol=1e-5)
+    reference = transformers.AutoModelForSequenceClassification.from_pretrained(tmp_path / "fast")
+    expected = full.predictor.logits(windows[:1])[0]
+    np.testing.assert_allclose(reference(**reference_inputs(windows[0])).logits[0].detach(), expected, atol=1e-4)
+
+    monkeypatch.setattr(int8, "suits", lambda hardware: False)
+    elsewhere = bertkit.load(tmp_path / "fast").predict(texts[:40])
+    assert [result.label for result in elsewhere] == [result.label for result in together[:40]]
+
+
+@pytest.mark.parametrize("task", ["tag", "answer", "regress"])
+def test_other_tasks_get_int8_from_unlabelled_rows(task, trained, monkeypatch):
+    only(monkeypatch, True, None)
+    rows = [dict(itertools.islice(row.items(), 2 if task == "answer" else 1)) for row in distinct(task, 220, 1)]
+    fast, test = trained(task).optimize(rows, max_drop=10), samples.rows(task, 40, 2)
+    assert fast.summary.optimized["metric"] == "agreement"
+    assert fast.evaluate(test).metrics[fast.predictor.task.main_metric] > 0.85
+    assert fast.explain(test[:1])[0].check
+
+
+def test_it_refuses_too_few_rows_and_a_broken_budget(trained, tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="Give 1,600 or more"):
+        trained("classify").optimize(distinct("classify", 500, 1) * 4, tmp_path / "fast")
+    monkeypatch.setattr(int8, "suits", lambda hardware: False)
+    monkeypatch.setattr(search, "_CONFIDENCES", (0.01,))
+    only(monkeypatch, False, 0.01)
+    with pytest.raises(InputError, match="No faster model stayed within"):
+        trained("classify").optimize(samples.review_texts(), tmp_path / "fast", max_drop=3)
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_three_parts_share_no_text():
+    examples = [search.Example((f"text {n % 900}",)) for n in range(2000)]
+    parts = [{example.texts for example in part} for part in search.divide(examples, 1, 0)]
+    assert list(map(len, parts)) == [500, 200, 200] and len(set.union(*parts)) == 900
