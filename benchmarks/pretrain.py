@@ -130,6 +130,6 @@ def memory(args):
 
 
 if __name__ == "__main__":
-    args = common.arguments(__doc__, ["speed", "nothing", "continued", "memory"], steps=8500)
+    args = common.arguments(__doc__, ["speed", "nothing", "continued", "memory"], steps=6000)
     for part in args.parts:
         globals()[part](args)

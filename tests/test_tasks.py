@@ -44,6 +44,8 @@ def file(tmp_path, name, content):
         ([0.5, 1.25, 3], "regress"),
         (["3,5", "4", "1,5", "5", "2,5", "1", "2", "3"], "regress"),
         (list(range(1000, 9000, 37)), "regress"),
+        (["$0.98", "$1.5", "$2.25"], "regress"),
+        (["1", "2", "3", "4", "5", "1", "2", "none"], "classify"),
         (["a,b", "a", "b;c", "c"], "multilabel"),
         (["2,27", "2", "27", "4,15", "4", "15"], "multilabel"),
         (['["a"]', "['a', 'b']", "[]"], "multilabel"),
@@ -63,6 +65,7 @@ def test_star_ratings_say_what_was_chosen(capsys):
     [
         (["1,200", "950", "2,500", "13,499"], "thousands or decimals"),
         ([*range(1000, 1100), "n/a"], "row 101: 'n/a' is not"),
+        ([0.5, 1.5, 2.5] * 4 + ["#DIV/0!"], "row 13"),
     ],
 )
 def test_doubtful_numbers_are_not_guessed(cells, message):

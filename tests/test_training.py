@@ -135,7 +135,7 @@ def test_a_pair_model_and_a_single_text_model_refuse_each_others_input(trained):
 
 
 def test_messy_labels_and_blank_rows_are_handled_and_reported(capsys):
-    spellings = {"food": ["NA", "na ", "NA"], "sport": ["-1", "-1.0", "-1"], "music": ["1"] * 3}
+    spellings = {"food": ["NA", "na. ", "NA"], "sport": ["-1", "-1.0", "-1"], "music": ["1"] * 3}
     rows = [row | {"label": spellings[row["label"]][n % 3]} for n, row in enumerate(ROWS)]
     rows += [{"text": "", "label": "1"}, {"text": "hm", "label": " "}, {"text": rows[0]["text"], "label": "only once"}]
     model = train([*rows, {"text": "long " * 50, "label": "1"}], max_length=24)

@@ -9,11 +9,12 @@ from bertkit.data.cells import cell_number, cell_text, folded
 
 # Only whole numbers have several spellings: `01` and `1.10` may be codes that differ from `1` and `1.1`.
 _WHOLE_NUMBER = re.compile(r"(?:\+|(-))?(0|[1-9]\d*)(?:\.0+|,00?)?")
+_FULL_STOP = re.compile(r"(?<=[^\W\d]{2})[.。]$")
 
 
 def label_key(cell: Any) -> str:
     """Equal for the spellings of one label, and empty for a blank cell."""
-    key = folded(cell_text(cell))
+    key = _FULL_STOP.sub("", folded(cell_text(cell)))
     whole = _WHOLE_NUMBER.fullmatch(key)
     return whole.expand(r"\1\2") if whole else key
 

@@ -20,6 +20,7 @@ from bertkit.server import limits
 from bertkit.server.batcher import Batcher
 from bertkit.server.compatible import compatible_routes
 from bertkit.server.guard import Guard, error_response
+from bertkit.server.inference_client import inference_route
 from bertkit.server.own import own_routes
 from bertkit.server.service import Service
 
@@ -41,6 +42,7 @@ def make_app(model: Model, *, key: str | None = None, local_only: bool = True) -
     app = FastAPI(title="bertkit", version=bertkit.__version__, docs_url=None, redoc_url=None)
     app.add_middleware(Guard, key=key, local_only=local_only, registry=registry)
     app.include_router(compatible_routes(service))
+    app.include_router(inference_route(service))
     app.include_router(own_routes(service))
     page = _page(service, needs_key=key is not None)
 

@@ -1,7 +1,6 @@
-"""The routes of text-embeddings-inference, OpenAI's embeddings, and the root that `InferenceClient` posts to."""
+"""The routes of text-embeddings-inference, with its version of OpenAI's embeddings."""
 
 import base64
-from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -10,12 +9,10 @@ from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel, Field
 
 import bertkit
-from bertkit.inference.filler import MASK
 from bertkit.server import limits
 from bertkit.server.limits import Refusal
 from bertkit.server.service import Service
-from bertkit.tasks import Scored
-from bertkit.tasks.calibration import sigmoid, softmax
+from bertkit.tasks.calibration import sigmoid
 
 Truncate = Annotated[bool | None, Field(description="false refuses a text that is too long, instead of cutting it.")]
 Dimensions = Annotated[int | None, Field(ge=1, description="Keep only the first so many numbers.")]
@@ -50,38 +47,15 @@ class OpenAIRequest(BaseModel):
     dimensions: Dimensions = None
 
 
-class InferenceRequest(BaseModel):
-    inputs: str | list[str] | dict[str, str | list[str]]
-    parameters: dict[str, Any] | None = None
-    normalize: bool | None = None
-
-
 def compatible_routes(service: Service) -> APIRouter:
     router, model = APIRouter(tags=["Compatible"]), service.model
-
-    async def ranked(inputs: Sequence[Sequence[str]], raw: bool, truncate: bool | None) -> list[list[dict[str, Any]]]:
-        if model.task not in ("classify", "multilabel", "regress"):
-            raise Refusal(424, "This model is not a classifier. Use /api/predict for other tasks, or /embed.")
-        results = await service.score(inputs)
-        _require_whole(truncate, (scored.windows[0].truncated for scored in results))
-        return [_ranking(service, scored, raw) for scored in results]
-
-    async def vectors(
-        texts: str | list[str], normalize: bool, dimensions: int | None, truncate: bool | None
-    ) -> tuple[np.ndarray, int]:
-        rows, pieces, cut = zip(*await service.embed([texts] if isinstance(texts, str) else texts), strict=True)
-        _require_whole(truncate, cut)
-        if dimensions and dimensions > len(rows[0]):
-            raise Refusal(413, f"`dimensions` is over this model's {len(rows[0])}.")
-        matrix = np.array(rows)[:, :dimensions]
-        return matrix / np.linalg.norm(matrix, axis=1, keepdims=True) if normalize else matrix, sum(pieces)
 
     @router.post("/predict")
     async def predict(request: PredictRequest) -> Response:
         """Each label's score, the highest first."""
         given: Any = [request.inputs] if isinstance(request.inputs, str) else request.inputs
         is_batch = not given or isinstance(given[0], list)
-        results = await ranked(given if is_batch else [given], request.raw_scores, request.truncate)
+        results = await service.rankings(given if is_batch else [given], request.raw_scores, request.truncate)
         return JSONResponse(results if is_batch else results[0])
 
     @router.post("/rerank")
@@ -89,7 +63,7 @@ def compatible_routes(service: Service) -> APIRouter:
         """The texts in order of their relevance to the query."""
         if model.task != "regress":
             raise Refusal(424, "Reranking needs a model that gives one score for a pair.")
-        results = await ranked([(request.query, text) for text in request.texts], True, request.truncate)
+        results = await service.rankings([(request.query, text) for text in request.texts], True, request.truncate)
         scores = np.array([result[0]["score"] for result in results])
         # Another tool's one-output model gives a relevance logit; ours gives a value in the user's units.
         if not request.raw_scores and "history" not in (model.summary or ()):
@@ -103,66 +77,19 @@ def compatible_routes(service: Service) -> APIRouter:
     @router.post("/embed")
     async def embed(request: EmbedRequest) -> Response:
         """One vector for each text."""
-        matrix, _ = await vectors(request.inputs, request.normalize, request.dimensions, request.truncate)
+        matrix, _ = await service.vectors(request.inputs, request.normalize, request.dimensions, request.truncate)
         return JSONResponse(matrix.tolist())
 
     @router.post("/v1/embeddings")
     @router.post("/embeddings", include_in_schema=False)
     async def openai_embeddings(request: OpenAIRequest) -> Response:
         """Normalised vectors, in the form of OpenAI's API."""
-        matrix, pieces = await vectors(request.input, True, request.dimensions, None)
+        matrix, pieces = await service.vectors(request.input, True, request.dimensions, None)
         as_base64 = request.encoding_format == "base64"
         rows = (base64.b64encode(row.astype("<f4").tobytes()).decode() if as_base64 else row.tolist() for row in matrix)
         data = [{"object": "embedding", "embedding": row, "index": index} for index, row in enumerate(rows)]
         usage = {"prompt_tokens": pieces, "total_tokens": pieces}
         return JSONResponse({"object": "list", "data": data, "model": model.checkpoint.public_name, "usage": usage})
-
-    @router.post("/")
-    async def inference(request: InferenceRequest) -> Response:
-        """The model's own task, in the form that Hugging Face's `InferenceClient` expects."""
-        given, parameters = request.inputs, request.parameters or {}
-        if isinstance(given, dict):
-            return JSONResponse(await named_inputs(given))
-        texts = [given] if isinstance(given, str) else given
-        if model.task == "tag":
-            found = [result["entities"] or [] for result in await service.predict([(text,) for text in texts])]
-            entities = [
-                [
-                    {"entity_group": e.label, "word": e.text, "score": e.score, "start": e.start, "end": e.end}
-                    for e in own
-                ]
-                for own in found
-            ]
-            return JSONResponse(entities[0] if isinstance(given, str) else entities)
-        if model.task:
-            top_k = parameters.get("top_k") if isinstance(parameters.get("top_k"), int) else None
-            return JSONResponse([own[:top_k] for own in await ranked([(text,) for text in texts], False, None)])
-        if isinstance(given, str) and MASK in given and service.can_fill:
-            (filling,) = await service.call([texts], lambda: model.fill(texts))
-            return JSONResponse(
-                [
-                    {
-                        "sequence": given.replace(MASK, c.text, 1),
-                        "score": c.score,
-                        "token": model.to_ids([c.text])[0],
-                        "token_str": c.text,
-                    }
-                    for c in (filling.masks or [[]])[0]
-                ]
-            )
-        normalize = parameters.get("normalize", request.normalize) is not False
-        return JSONResponse((await vectors(texts, normalize, None, None))[0].tolist())
-
-    async def named_inputs(given: dict[str, Any]) -> Any:
-        if isinstance(given.get("source_sentence"), str) and isinstance(given.get("sentences"), list):
-            matrix, _ = await vectors([given["source_sentence"], *given["sentences"]], True, None, None)
-            return (matrix[1:] @ matrix[0]).tolist()
-        if model.task == "answer" and all(isinstance(given.get(name), str) for name in ("question", "context")):
-            (result,) = await service.predict([(given["question"], given["context"])])
-            return {
-                name: result[name] or none for name, none in (("answer", ""), ("score", 0), ("start", 0), ("end", 0))
-            }
-        raise Refusal(422, "`inputs` must be a text, a list of texts, a question and context, or sentences to compare.")
 
     @router.get("/info")
     async def info() -> dict[str, Any]:
@@ -191,18 +118,3 @@ def compatible_routes(service: Service) -> APIRouter:
         }
 
     return router
-
-
-def _ranking(service: Service, scored: Scored, raw: bool) -> list[dict[str, Any]]:
-    task, logits = service.predictor.task, scored.logits[0]
-    scores = (
-        logits if raw or task.name == "regress" else softmax(logits) if task.name == "classify" else sigmoid(logits)
-    )
-    return [
-        {"score": float(scores[index]), "label": task.labels[index]} for index in np.argsort(-scores, kind="stable")
-    ]
-
-
-def _require_whole(truncate: bool | None, were_cut: Iterable[bool]) -> None:
-    if truncate is False and any(were_cut):
-        raise Refusal(413, "A text is longer than the model reads, and `truncate` is false.")

@@ -1,6 +1,6 @@
 """The model's work, as functions that the batcher can merge requests for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -12,10 +12,17 @@ from bertkit.inference.embedder import Embedder
 from bertkit.records import Prediction
 from bertkit.server import limits
 from bertkit.server.batcher import Batcher
-from bertkit.tasks import Example, Scored
+from bertkit.tasks import Example
+from bertkit.tasks.calibration import sigmoid, softmax
 
 T = TypeVar("T")
 Texts = Sequence[Sequence[str]]  # for each input, its one or more texts
+
+_SQUASHINGS: dict[str | None, Callable[[np.ndarray], np.ndarray]] = {
+    "classify": softmax,
+    "multilabel": sigmoid,
+    "regress": np.asarray,
+}
 
 
 class Service:
@@ -33,13 +40,38 @@ class Service:
     async def predict(self, inputs: Texts) -> Sequence[Prediction]:
         return await self.batcher.run(self.predictions, self._examples(inputs))
 
-    async def score(self, inputs: Texts) -> Sequence[Scored]:
-        return await self.batcher.run(self.predictor.score, _without_blanks(self._examples(inputs)))
+    async def rankings(
+        self, inputs: Texts, raw: bool = False, truncate: bool | None = None
+    ) -> list[list[dict[str, Any]]]:
+        """For each input, every label with its score, the highest first."""
+        if self.model.task not in _SQUASHINGS:
+            raise limits.Refusal(424, "This model is not a classifier. Use /api/predict for other tasks, or /embed.")
+        results = await self.batcher.run(self.predictor.score, _without_blanks(self._examples(inputs)))
+        _require_whole(truncate, (scored.windows[0].truncated for scored in results))
+        logits = np.array([scored.logits[0] for scored in results])
+        scores = logits if raw else _SQUASHINGS[self.model.task](logits)
+        return [
+            [{"score": row[index], "label": self.model.labels[index]} for index in order]
+            for row, order in zip(scores.tolist(), np.argsort(-scores, kind="stable").tolist(), strict=True)
+        ]
 
-    async def embed(self, texts: Sequence[str]) -> Sequence[tuple[np.ndarray, int, bool]]:
-        """Each text's vector, how many pieces were read, and whether more were left out."""
-        limits.check_texts([(text,) for text in texts])
-        return await self.batcher.run(self._embeddings, _without_blanks([Example((text,)) for text in texts]))
+    async def vectors(
+        self,
+        texts: str | Sequence[str],
+        normalize: bool = True,
+        dimensions: int | None = None,
+        truncate: bool | None = None,
+    ) -> tuple[np.ndarray, int]:
+        """A row for each text, and how many pieces were read."""
+        inputs = [(text,) for text in ([texts] if isinstance(texts, str) else texts)]
+        limits.check_texts(inputs)
+        if dimensions and dimensions > self.embedder.width:
+            raise limits.Refusal(413, f"`dimensions` is over this model's {self.embedder.width}.")
+        results = await self.batcher.run(self._embeddings, _without_blanks([Example(own) for own in inputs]))
+        _require_whole(truncate, (window.truncated for _, window in results))
+        rows = np.array([vector[:dimensions] for vector, _ in results])
+        pieces = sum(len(window) for _, window in results)
+        return rows / np.linalg.norm(rows, axis=1, keepdims=True) if normalize else rows, pieces
 
     async def call(self, inputs: Texts, work: Callable[[], T], most: int = limits.TEXTS) -> T:
         """Work that is not merged with other requests, but waits its turn and counts towards the queue."""
@@ -63,8 +95,7 @@ class Service:
 
     def _embeddings(self, examples: list[Example]) -> list[Any]:
         windows = self.embedder.windows(examples)
-        vectors = self.embedder.vectors(windows)
-        return [(vector, len(window), window.truncated) for vector, window in zip(vectors, windows, strict=True)]
+        return list(zip(self.embedder.vectors(windows), windows, strict=True))
 
     def _examples(self, inputs: Texts) -> list[Example]:
         if self.model.task is None:
@@ -77,3 +108,8 @@ def _without_blanks(examples: list[Example]) -> list[Example]:
     if any(example.is_blank for example in examples):
         raise limits.Refusal(400, "`inputs` cannot hold an empty text.")
     return examples
+
+
+def _require_whole(truncate: bool | None, were_cut: Iterable[bool]) -> None:
+    if truncate is False and any(were_cut):
+        raise limits.Refusal(413, "A text is longer than the model reads, and `truncate` is false.")

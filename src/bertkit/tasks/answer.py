@@ -192,7 +192,7 @@ def _gold(context: str, answers: list[tuple[str, Any]]) -> Gold:
         start = None if given is None else int(given) + len(typed) - len(typed.lstrip())
         if start is None or start < 0 or not context.startswith(text, start):
             # Without an offset, the first occurrence is as good as any. A wrong one is repaired only if sure.
-            found = list(re.finditer(re.escape(text), context))
+            found = list(re.finditer(re.escape(text), context, 0 if text in context else re.IGNORECASE))
             whole = re.search(rf"(?<!\w){re.escape(text)}(?!\w)", context)
             start = (whole or found[0]).start() if len(found) == 1 or (found and given is None) else None
         if text and start is not None:

@@ -1,6 +1,6 @@
 """Tell from the data which task it is for."""
 
-from bertkit.data import Table, annotations, cell_number, cell_text, find_columns
+from bertkit.data import Table, annotations, cell_text, find_columns
 from bertkit.data.label_lists import flag_columns, holds_label_lists
 from bertkit.errors import InputError
 from bertkit.progress import note
@@ -8,6 +8,7 @@ from bertkit.settings import DataOptions, require_one_of
 from bertkit.tasks import TASKS, Task
 from bertkit.tasks.answer import ANSWER_COLUMNS
 from bertkit.tasks.choose import choice_columns
+from bertkit.tasks.regress import amount
 
 _MOST_RATINGS = 20
 
@@ -49,11 +50,12 @@ def _by_labels(table: Table, options: DataOptions) -> str:
     cells = [cell for row in table if cell_text(cell := row.cells[label]).strip()]
     if holds_label_lists(cells):
         return "multilabel"
-    numbers = [number for number in map(cell_number, cells) if number is not None]
+    numbers = [number for number in map(amount, cells) if number is not None]
     distinct = set(numbers)
-    if len(distinct) <= 2 or len(numbers) < (0.9 if len(distinct) > _MOST_RATINGS else 1) * len(cells):
+    if len(distinct) <= 2 or len(numbers) < 0.8 * len(cells):
         return "classify"
     chosen, other = ("classify", "regress") if _are_class_numbers(distinct, len(numbers)) else ("regress", "classify")
+    # A stray word among amounts is then reported by its row, and does not make each amount a class.
     note(f"The labels are numbers, so this could be either task. Chose {chosen}; for the other, add --task {other}.")
     return chosen
 

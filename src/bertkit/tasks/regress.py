@@ -16,7 +16,12 @@ from bertkit.settings import DataOptions
 from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task
 from bertkit.text import Window
 
-_COULD_BE_THOUSANDS = re.compile(r"\s*[+-]?[1-9]\d{0,2},\d{3}\s*")
+_COULD_BE_THOUSANDS = re.compile(r"\D*[1-9]\d{0,2},\d{3}\D*")
+
+
+def amount(cell: Any) -> float | None:
+    """A number, also with a currency or per cent sign."""
+    return cell_number(cell_text(cell).strip().strip("$€£¥￥円%"))
 
 
 class Regress(Task):
@@ -44,7 +49,7 @@ class Regress(Task):
 
     @classmethod
     def target(cls, cell: Any) -> float | None:
-        number = cell_number(cell)
+        number = amount(cell)
         if number is None and cell_text(cell).strip():
             raise ValueError(f"'{cell_text(cell)[:50]}' is not a number. Correct it, or use --task classify.")
         return number
