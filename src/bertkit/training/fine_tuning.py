@@ -21,13 +21,14 @@ from bertkit.network.team import Team
 from bertkit.tasks import Example, Sample, Scored, Task
 from bertkit.text import Window
 from bertkit.training.frozen import FrozenLayers, StateCache
-from bertkit.training.head_start import start_head
+from bertkit.training.head_start import NARROW, start_head
 from bertkit.training.loop import Schedule
 from bertkit.training.plan import Plan
 
 _LAYER_DECAY = 0.9  # each layer learns a little more slowly than the one above it
 _NEW_LAYER_BOOST = 30  # the output layer starts from nothing, and has far to go
 _MAX_NEW_LAYER_LR = 6e-3
+_NARROW_EMBEDDING_BOOST = 6
 _SAMPLES_FOR_MEAN = 96
 
 
@@ -77,15 +78,17 @@ class FineTuning:
                 parameter.data = parameter.data.clone()  # off the checkpoint's memory map
         hardware.place(encoder)
         self.network.eval().to(hardware.device)
-        start_head(head, base, material.task, material.samples, self._mean_first_state, seed)
+        start_head(self.network, base, material.task, material.samples, self._mean_first_state, seed)
 
     def learning_rate(self, parameter_name: str) -> float:
         part, kind, number = parameter_name.split(".")[:3]
         if part == "head":
             boosted = max(self.plan.lr, min(self.plan.lr * _NEW_LAYER_BOOST, _MAX_NEW_LAYER_LR))
             return boosted if kind == "out" else self.plan.lr
-        layer = int(number) + 1 if kind == "blocks" else 0
-        return self.plan.lr * _LAYER_DECAY ** (self.network.encoder.config.layers - layer)
+        config, layer = self.network.encoder.config, int(number) + 1 if kind == "blocks" else 0
+        # A narrow model keeps most of what it knows in its embeddings, and each row gets few updates.
+        boost = _NARROW_EMBEDDING_BOOST if number == "pieces" and config.width <= NARROW else 1
+        return self.plan.lr * boost * _LAYER_DECAY ** (config.layers - layer)
 
     def losses(self, step: int) -> Iterator[Tensor]:
         epoch, place = divmod(step, self.schedule.validate_every)

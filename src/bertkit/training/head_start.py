@@ -6,19 +6,24 @@ import torch
 from torch import Tensor
 
 from bertkit.checkpoint import Checkpoint
-from bertkit.network.heads import Head
+from bertkit.network.encoder import Encoder
+from bertkit.network.heads import Head, Network
 from bertkit.network.layers import Dense, initialize
 from bertkit.tasks import Sample, Task
 
+NARROW = 256  # the width up to which pre-training leaves little in `[CLS]`
+_SOFTENING = 0.02
+
 
 def start_head(
-    head: Head,
+    network: Network,
     base: Checkpoint,
     task: Task,
     samples: Sequence[Sample],
     mean_first_state: Callable[[], Tensor],
     seed: int,
 ) -> None:
+    head = network.head
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         initialize(head)
@@ -26,10 +31,18 @@ def start_head(
     if base.task == task.name and _inherit(head, base, task):
         return
     if isinstance(head.pool, Dense):
+        _soften_last_attention(network.encoder)
         # BERT's own pooler was trained to tell next sentences: it is saturated, and hides most of `[CLS]`.
         # Passing the state through, less what all texts share, learns in a fraction of the steps.
         torch.nn.init.eye_(head.pool.weight)
         head.pool.bias.data.copy_(-mean_first_state())
+
+
+def _soften_last_attention(encoder: Encoder) -> None:
+    """Have a narrow model's `[CLS]` start from the mean of all pieces, if the last layer is there to be trained."""
+    for name, parameter in encoder.blocks[-1].named_parameters():
+        if name.startswith("attention.qkv") and parameter.requires_grad and encoder.config.width <= NARROW:
+            parameter.data[: encoder.config.width] *= _SOFTENING  # the query's part
 
 
 def _inherit(head: Head, base: Checkpoint, task: Task) -> bool:
