@@ -92,7 +92,7 @@ def test_packed_kernels_match_the_public_operator(dtype, activation, shape):
     dense = Dense(64, 64, activation)
     torch.nn.init.normal_(dense.weight, std=0.1)
     torch.nn.init.normal_(dense.bias)
-    packed = kernels.PackedDense(dense.to(dtype))
+    packed = kernels.PackedDense(dense.to(dtype).requires_grad_(False))
     packed.wide_vectors = True  # at every size
     x, residual = torch.randn(2, *shape).to(dtype)
     tolerance = 1e-5 if dtype == torch.float32 else 4e-2
@@ -100,7 +100,9 @@ def test_packed_kernels_match_the_public_operator(dtype, activation, shape):
         close(packed(x), dense(x), tolerance)
         if activation == "none":
             close(packed.plus(x, residual), dense(x) + residual, tolerance)
-    assert "packed" in vars(packed)
+    x.requires_grad_()
+    close(*(torch.autograd.grad(own(x), x, residual)[0] for own in (packed, dense)), 2 * tolerance)
+    assert {"packed", "packed_transpose"} <= vars(packed).keys()
 
 
 def test_without_the_private_operators_the_public_ones_serve(trained, monkeypatch):

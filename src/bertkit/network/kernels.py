@@ -1,12 +1,13 @@
 """Fast linear layers for weights that no longer change. The only module that calls private torch operators."""
 
 from functools import cache, cached_property
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from bertkit.network.encoder import Encoder
-from bertkit.network.layers import Dense
+from bertkit.network.layers import ACTIVATIONS, Dense
 
 _FUSED_ACTIVATIONS = {
     "none": ("none", ""),
@@ -52,19 +53,47 @@ class PackedDense(Dense):
 
     @cached_property
     def packed(self) -> Tensor:
-        return torch.ops.mkldnn._reorder_linear_weight(self.weight, 1024 if self.wide_vectors else _FEW_ROWS)
+        return self._pack(self.weight)
+
+    @cached_property
+    def packed_transpose(self) -> Tensor:
+        """Only explanations need it."""
+        return self._pack(self.weight.T.contiguous())
 
     def forward(self, x: Tensor) -> Tensor:
         if not self._suits(x):
             return super().forward(x)
-        operation, algorithm = _FUSED_ACTIVATIONS[self.activation]
-        return torch.ops.mkldnn._linear_pointwise(x, self.packed, self.bias, operation, [], algorithm)
+        if x.requires_grad:
+            return ACTIVATIONS[self.activation](_PackedLinear.apply(x, self))
+        return _linear(x, self.packed, self.bias, self.activation)
 
     def plus(self, x: Tensor, residual: Tensor) -> Tensor:
+        if x.requires_grad or residual.requires_grad:
+            return self(x) + residual
         if not self._suits(x):
             return super().plus(x, residual)
         return torch.ops.mkldnn._linear_pointwise.binary(x, residual, self.packed, self.bias, "add")
 
     def _suits(self, x: Tensor) -> bool:
-        """The private operators have no gradient, which explanations need."""
-        return not torch.is_grad_enabled() and (self.wide_vectors or x.shape[:-1].numel() <= _FEW_ROWS)
+        return self.wide_vectors or x.shape[:-1].numel() <= _FEW_ROWS
+
+    def _pack(self, weight: Tensor) -> Tensor:
+        return torch.ops.mkldnn._reorder_linear_weight(weight, 1024 if self.wide_vectors else _FEW_ROWS)
+
+
+class _PackedLinear(torch.autograd.Function):
+    """The private operators have no gradient of their own."""
+
+    @staticmethod
+    def forward(context: Any, x: Tensor, dense: PackedDense) -> Tensor:
+        context.dense = dense
+        return _linear(x, dense.packed, dense.bias)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return _linear(gradient, context.dense.packed_transpose, None), None
+
+
+def _linear(x: Tensor, packed: Tensor, bias: Tensor | None, activation: str = "none") -> Tensor:
+    operation, algorithm = _FUSED_ACTIVATIONS[activation]
+    return torch.ops.mkldnn._linear_pointwise(x, packed, bias, operation, [], algorithm)
