@@ -77,7 +77,7 @@ def test_the_one_row_layer_has_the_whole_layers_values_and_gradients(seed):
 
 def test_a_gates_gradient_is_attention_times_its_gradient():
     encoder, ids, segments, mask, packed = random_case(0)
-    gated, watched = Gated(packed.lengths), Watched(mask)
+    gated, watched = Gated(packed.lengths, torch.ones(sum(packed.lengths))), Watched(mask)
     (by_gate,) = torch.autograd.grad(packed.first(encoder(ids[mask], segments[mask], gated))[:, 0].sum(), gated.gates)
     gradients = torch.autograd.grad(encoder(ids, segments, watched)[:, 0, 0].sum(), watched.attention)
     close(by_gate, sum((a * g).sum((1, 2)) for a, g in zip(watched.attention, gradients, strict=True))[mask])

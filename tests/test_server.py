@@ -180,7 +180,7 @@ def test_the_queue_merges_is_bounded_and_isolates_a_bad_request(monkeypatch):
 
     with ThreadPoolExecutor(1) as pool:  # the browser's driver keeps a loop running in this thread
         one, two, zero, four, refused = pool.submit(asyncio.run, ask()).result()
-    assert (one, two, four, type(zero), refused.status, batches[0]) == (1, 0.5, 0.25, ZeroDivisionError, 429, 4)
+    assert (one + two + four, type(zero), refused.status, batches[0]) == ([1, 0.5, 0.25], ZeroDivisionError, 429, 4)
 
 
 def test_keys_hosts_and_origins(trained, served, cli, monkeypatch):

@@ -80,6 +80,11 @@ class Checkpoint:
         return tasks.get(self.stored_config.get("problem_type"), "regress" if len(self.labels) == 1 else "classify")
 
     @property
+    def is_young(self) -> bool:
+        """Whether `pretrain` made it from nothing, and so on a sliver of the text that published models saw."""
+        return bool(self.manifest and self.manifest.settings.get("size"))
+
+    @property
     def task_settings(self) -> dict[str, Any]:
         if self.manifest:
             return self.manifest.task_settings

@@ -31,11 +31,16 @@ Method = Callable[[Predictor, Sequence[Subject]], list[np.ndarray]]
 
 
 def attention_gradient(predictor: Predictor, subjects: Sequence[Subject]) -> list[np.ndarray]:
-    """How much the evidence relies on what each piece passes on. One pass forward and one back."""
+    """How much the evidence relies on what each piece passes on. One pass forward and one back.
+
+    The gradient is taken with the words' gates half open. That is the midpoint of the way from no words to all,
+    whereas at the end of it a sure model is saturated, and its gradient is noise.
+    """
     weights: dict[Subject, np.ndarray] = {}
     for batch in passes(subjects, len, predictor.budget):
         ids, segments, packed = pack([subject.focus.window for subject in batch], predictor.hardware.device)
-        layout = Gated(packed.lengths, packed.device)
+        is_word = np.concatenate([subject.owners >= 0 for subject in batch])
+        layout = Gated(packed.lengths, torch.from_numpy(np.where(is_word, 0.5, 1)).to(ids.device, torch.float32))
         with torch.enable_grad():
             logits = _by_window(predictor, predictor.network(ids, segments, layout), layout.lengths)
             total = torch.cat([subject.focus.evidence(own[None]) for subject, own in zip(batch, logits, strict=True)])

@@ -71,15 +71,15 @@ class Packed:
 
 
 class Gated(Packed):
-    """A packed layout with a gate, open at 1, on all that each piece passes to the others through attention.
+    """A packed layout with a gate on all that each piece passes to the others through attention.
 
-    The gradient at a gate is attention × its gradient, summed over layers, heads and queries. Taken this way
+    The gradient at an open gate is attention × its gradient, summed over layers, heads and queries. Taken this way
     it needs no attention matrix, so the fused kernels serve.
     """
 
-    def __init__(self, lengths: Sequence[int], device: torch.device | str = "cpu") -> None:
-        super().__init__(lengths, device)
-        self.gates = torch.ones(sum(lengths), device=device, requires_grad=True)
+    def __init__(self, lengths: Sequence[int], gates: Tensor) -> None:
+        super().__init__(lengths, gates.device)
+        self.gates = gates.requires_grad_()
 
     def attend(self, qkv: Tensor) -> Tensor:
         query, key, value = qkv.unbind(1)

@@ -21,14 +21,14 @@ from bertkit.network.team import Team
 from bertkit.tasks import Example, Sample, Scored, Task
 from bertkit.text import Window
 from bertkit.training.frozen import FrozenLayers, StateCache
-from bertkit.training.head_start import NARROW, start_head
+from bertkit.training.head_start import start_head
 from bertkit.training.loop import Schedule
 from bertkit.training.plan import Plan
 
 _LAYER_DECAY = 0.9  # each layer learns a little more slowly than the one above it
 _NEW_LAYER_BOOST = 30  # the output layer starts from nothing, and has far to go
 _MAX_NEW_LAYER_LR = 6e-3
-_NARROW_EMBEDDING_BOOST = 6
+_YOUNG_EMBEDDING_BOOST = 6  # its embeddings have most to learn, and each row gets few updates
 _SAMPLES_FOR_MEAN = 96
 
 
@@ -61,6 +61,7 @@ class FineTuning:
     ) -> None:
         self.material, self.task, self.plan, self.frozen = material, material.task, plan, frozen
         self.hardware, self.team = hardware, team
+        self._embedding_boost = _YOUNG_EMBEDDING_BOOST if base.is_young else 1
         self.budget = hardware.piece_budget(base.config.width)
         steps_per_epoch = math.ceil(len(material.samples) / plan.batch_size)
         self.schedule = Schedule(steps_per_epoch * plan.epochs, steps_per_epoch, seed)
@@ -86,8 +87,7 @@ class FineTuning:
             boosted = max(self.plan.lr, min(self.plan.lr * _NEW_LAYER_BOOST, _MAX_NEW_LAYER_LR))
             return boosted if kind == "out" else self.plan.lr
         config, layer = self.network.encoder.config, int(number) + 1 if kind == "blocks" else 0
-        # A narrow model keeps most of what it knows in its embeddings, and each row gets few updates.
-        boost = _NARROW_EMBEDDING_BOOST if number == "pieces" and config.width <= NARROW else 1
+        boost = self._embedding_boost if number == "pieces" else 1
         return self.plan.lr * boost * _LAYER_DECAY ** (config.layers - layer)
 
     def losses(self, step: int) -> Iterator[Tensor]:

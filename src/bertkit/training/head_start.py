@@ -11,7 +11,6 @@ from bertkit.network.heads import Head, Network
 from bertkit.network.layers import Dense, initialize
 from bertkit.tasks import Sample, Task
 
-NARROW = 256  # the width up to which pre-training leaves little in `[CLS]`
 _SOFTENING = 0.02
 
 
@@ -31,7 +30,8 @@ def start_head(
     if base.task == task.name and _inherit(head, base, task):
         return
     if isinstance(head.pool, Dense):
-        _soften_last_attention(network.encoder)
+        if base.is_young:
+            _soften_last_attention(network.encoder)
         # BERT's own pooler was trained to tell next sentences: it is saturated, and hides most of `[CLS]`.
         # Passing the state through, less what all texts share, learns in a fraction of the steps.
         torch.nn.init.eye_(head.pool.weight)
@@ -39,9 +39,9 @@ def start_head(
 
 
 def _soften_last_attention(encoder: Encoder) -> None:
-    """Have a narrow model's `[CLS]` start from the mean of all pieces, if the last layer is there to be trained."""
+    """Short pre-training leaves little in `[CLS]`. If the last layer trains, start it from the mean of all pieces."""
     for name, parameter in encoder.blocks[-1].named_parameters():
-        if name.startswith("attention.qkv") and parameter.requires_grad and encoder.config.width <= NARROW:
+        if name.startswith("attention.qkv") and parameter.requires_grad:
             parameter.data[: encoder.config.width] *= _SOFTENING  # the query's part
 
 
