@@ -173,5 +173,5 @@ def _calibration_chart(scores: np.ndarray, is_right: np.ndarray) -> Markup:
     bins = np.array_split(np.argsort(scores), min(max(len(scores) // 30, 1), 10))
     points = [(100 * scores[rows].mean(), 100 * is_right[rows].mean()) for rows in bins]
     low = min(min(point) for point in points)
-    title = "Calibration: on the dotted line, confidence is exact"
+    title = "Calibration (the dotted line is ideal)"
     return line_chart(title, "% confidence", "% right", {"model": points}, guide=[(low, low), (100, 100)])
