@@ -86,11 +86,21 @@ def _device(name: str) -> torch.device:
         raise InputError(f"The device '{name}' is not available here. Use --device cpu, or leave it out.") from error
 
 
+def release_freed_memory() -> None:
+    """Tensors of ever new sizes leave holes in glibc's heap, which count as used until they are handed back."""
+    if libc := _glibc():
+        libc.malloc_trim(0)
+
+
 @cache
 def _reuse_freed_memory() -> None:
     """glibc returns large blocks to the system at once, so each pass would fault its tensors in again."""
-    if platform.libc_ver()[0] == "glibc":
+    if libc := _glibc():
         trim_threshold, mmap_threshold = -1, -3  # mallopt's parameter numbers
-        libc = ctypes.CDLL(None)
         libc.mallopt(mmap_threshold, 32 << 20)
         libc.mallopt(trim_threshold, 1 << 30)
+
+
+@cache
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
