@@ -48,6 +48,8 @@ SAME_TABLE = {
     "excel hint": "sep=;\n" + written([HEADER, *ROWS], delimiter=";"),
     "empty rows": "\n" + CLEAN.replace("\n", "\n,\n \n"),
     "empty last column": CLEAN.replace("\n", ",\n"),
+    "total row": CLEAN + "Grand Total,5\n",
+    "total formula": CLEAN + "TOTAL:,=COUNTA(B2:B6)\n\n",
     "fence": f"```csv\n{CLEAN}```\n",
     "joined files": written([HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
     "unfamiliar header": written([["Meinung", "Urteil"], *ROWS]),
@@ -87,6 +89,35 @@ def test_a_given_encoding_wins_and_its_faults_are_placed(saved):
         open_table(path, encoding="klingon")
 
 
+@pytest.mark.parametrize("text", ["A naïve plot", "½ off", "à la carte"])
+def test_a_lone_accent_is_read_as_windows_1252(saved, text):
+    assert cells(saved(f"text,label\n{text},pos\n".encode("cp1252"))) == [[text, "pos"]]
+
+
+def test_enough_of_another_alphabet_is_recognised(saved):
+    rows = [["Очень хороший фильм и прекрасная музыка", "pos"]]
+    assert cells(saved(written([HEADER, *rows]).encode("cp1251"))) == rows
+
+
+@pytest.mark.parametrize("rows", [ROWS, JAPANESE])
+@pytest.mark.parametrize("damage", ["déjà".encode("cp1252"), "あ".encode()[:2]])
+def test_a_damaged_byte_is_placed_and_does_not_garble_the_rest(saved, rows, damage):
+    with pytest.raises(InputError, match=rf"data\.csv, line {len(rows) + 2} .* is damaged"):
+        open_table(saved(written([HEADER, *rows]).encode() + b"Cut " + damage + b",neg\n"))
+
+
+def test_the_word_total_can_be_a_text(saved):
+    for last in (["total", "1"], ["total", "neg"], ["total", ""]):
+        rows = [["good", "1"], ["bad", "0"], last]
+        assert cells(saved(written([HEADER, *rows]))) == rows
+    assert cells(saved("text\ngood\ntotal\n")) == [["good"], ["total"]]
+
+
+def test_a_quoted_tsv_text_can_hold_tabs_and_line_breaks(saved):
+    rows = [["Item\tPrice\nTea\t3\nThanks\tAnn", "pos"], ["plain", "neg"]]
+    assert cells(saved(written([HEADER, *rows], delimiter="\t"), "a.tsv")) == rows
+
+
 def test_open_text_decodes_and_unzips(saved):
     with open_text(saved(gzip.compress("\ufeffé\r\nb".encode()), "a.gz"), "utf-8") as text:
         assert list(text) == ["é\n", "b"]
@@ -99,6 +130,7 @@ def test_open_text_decodes_and_unzips(saved):
         ['"Opens here', "plain", 'closes here"'],
         ['"Quoted" at the start', "plain"],
         ['"Wholly quoted"', 'a 5" disk', "plain"],
+        ['"Wholly quoted"', "plain", "more"],
         ["next\x85line", "line\u2028separator", "form\x0cfeed", "nul\x00"],
         ["NA", "null", "None", "007", " padded "],
         ["long " * 250_000, "short"],

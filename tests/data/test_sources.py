@@ -100,6 +100,11 @@ def test_a_sheet_with_a_title_beside_a_sheet_of_notes(tmp_path):
     assert [(row.number, *row.cells.values()) for row in table] == [(4, "007", "Good", 1), (6, 8, None, 0.5)]
 
 
+def test_a_sheets_total_row_is_not_data(tmp_path):
+    data = [["text", "stars"], ["Good", 5], ["Bad", 1], [], ["Total", 6]]
+    assert [row.cells["text"] for row in open_table(workbook(tmp_path / "a.xlsx", data=data))] == ["Good", "Bad"]
+
+
 def test_two_sheets_of_data_are_not_chosen_between(tmp_path):
     data = [["text", "label"], ["Good", "pos"]]
     with pytest.raises(InputError, match="several sheets: train, test"):

@@ -4,18 +4,19 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from bertkit.data.cells import excerpt, unguard_formula
 from bertkit.data.files import DataFile, is_code_fence
-from bertkit.data.header import Layout, filled, find_layout, used_width
+from bertkit.data.header import Layout, filled, find_layout, is_total, used_width
 from bertkit.data.separators import find_separator, starts_with_text_name
 from bertkit.data.table import SAMPLE_ROWS, Row, Table
 from bertkit.errors import InputError
 
 _MAX_CELL = 2**26
 _WRAPPED = re.compile('".*"')
+_CALLS_FOR_QUOTES = re.compile('["\t\r\n,]')  # Excel quotes a comma even between tabs
 _NO_SEPARATOR = "\ud800"  # cannot occur in decoded text
 
 
@@ -81,15 +82,19 @@ class _Reading:
                 cells = [*cells, *[""] * width][:width]
             if "'" in raw[0] or len(raw) > 1:
                 cells = [unguard_formula(cell) for cell in cells]
-            if width == 1 or cells != layout.header:  # joined files repeat their header
+            if number != layout.total_row and (
+                width == 1 or cells != layout.header
+            ):  # joined files repeat their header
                 yield Row(number, dict(zip(columns, cells, strict=True)))
 
     def check(self) -> tuple[Layout, bool]:
-        """Read the whole file, or raise. Also tells if some quote is bare, as no CSV writer leaves one."""
+        """Read the whole file, or raise. Also tells if its quotes are unlike a CSV writer's: bare, or all needless."""
         first = list(islice(self.records(), SAMPLE_ROWS))
         plain = [cells for _, cells, raw in first if len(raw) == 1]
-        layout = find_layout([[unguard_formula(cell) for cell in cells] for _, cells, _ in first])
-        width, has_bare_quote = len(layout.columns), False
+        grid = [[unguard_formula(cell) for cell in cells] for _, cells, _ in first]
+        layout = find_layout(grid)
+        width, quotes = len(layout.columns), set[str]()
+        number, cells = 0, []
         for number, cells, raw in islice(self.records(), layout.start, None):
             if len(cells) > width and used_width(cells) > width:
                 raise self._fault(number, raw, f"has {used_width(cells)} cells, but the table has {width}")
@@ -97,10 +102,11 @@ class _Reading:
                 raise self._fault(number, raw, "is part of a quoted cell")
             if len(raw) > 1 and self._swallows_rows(raw, width, plain):
                 raise self._fault(number, raw, "opens a quote that closes in a later row")
-            if self.quoted and not has_bare_quote and '"' in raw[0]:
-                written = "".join(raw)
-                has_bare_quote = any('"' in cell and cell.replace('"', '""') not in written for cell in cells)
-        return layout, has_bare_quote
+            if self.quoted and "bare" not in quotes and '"' in raw[0]:
+                quotes.update(_kinds_of_quotes(cells, "".join(raw)))
+        if is_total(cells, grid):
+            layout = replace(layout, total_row=number)
+        return layout, "bare" in quotes or (quotes == {"needless"} and self.separator == "\t")
 
     def _is_row(self, cells: list[str], raw: list[str]) -> bool:
         if self.separator == _NO_SEPARATOR:
@@ -111,7 +117,7 @@ class _Reading:
         """Whether the lines of a quoted cell are really rows, like the `plain` ones that have a line each."""
         lines = [line.rstrip("\r\n").split(self.separator) for line in raw]
         if self.separator == "\t":  # texts seldom hold tabs
-            return min(len(lines[0]), len(lines[-1])) >= max(2, width)
+            return max(map(used_width, lines)) <= max(2, width) <= min(len(lines[0]), len(lines[-1]))
         return (width > 1 and all(len(line) == width for line in lines)) and any(
             {line[end] for line in lines} <= {cells[end] for cells in plain if cells[end]} for end in (0, -1)
         )
@@ -124,6 +130,15 @@ class _Reading:
         )
 
 
+def _kinds_of_quotes(cells: list[str], written: str) -> Iterator[str]:
+    for cell in cells:
+        escaped = cell.replace('"', '""')
+        if escaped not in written:
+            yield "bare"
+        elif f'"{escaped}"' in written:
+            yield "needed" if not cell or _CALLS_FOR_QUOTES.search(cell) else "needless"
+
+
 def _choose_reading(file: DataFile, separator: str, lines: list[str]) -> tuple[_Reading, Layout]:
     """Quoted if the whole file reads that way, else unquoted. Faults thus show before any slow work."""
     split = [line.split(separator) for line in lines]
@@ -134,13 +149,13 @@ def _choose_reading(file: DataFile, separator: str, lines: list[str]) -> tuple[_
     if wrapped > max(1, 0.7 * len(lines)):  # plainly quoted, so a fault is not a sign of the other kind
         return quoted, quoted.check()[0]
     try:
-        layout, has_bare_quote = quoted.check()
+        layout, quotes_are_text = quoted.check()
     except InputError as fault:
         try:
             return unquoted, unquoted.check()[0]
         except InputError as other:
             raise (other if separator == "\t" else fault) from None
-    if has_bare_quote and separator in ("\t", _NO_SEPARATOR):
+    if quotes_are_text and separator in ("\t", _NO_SEPARATOR):
         with suppress(InputError):
             return unquoted, unquoted.check()[0]
     return quoted, layout

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -17,6 +18,9 @@ from typing import IO, Any, TextIO
 from bertkit.errors import InputError
 
 _EVIDENCE_BYTES = 200_000
+_NON_ASCII = re.compile(b"[\x80-\xff]")
+_TOO_FEW_TO_TELL = 20  # bytes outside ASCII: a stray accent or two fit every rare alphabet as well
+_USUAL_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp932"]
 
 
 def open_text(path: str | os.PathLike[str], encoding: str | None = None) -> AbstractContextManager[TextIO]:
@@ -31,6 +35,13 @@ def format_suffix(path: Path) -> str:
 def is_code_fence(line: str) -> bool:
     """Data pasted from a chat or a web page often keeps its Markdown fence."""
     return line.startswith("```") and line.strip()[3:].lower() in ("", "csv", "tsv", "json", "jsonl")
+
+
+def _is_mostly_utf8(data: bytearray) -> bool:
+    """One bad byte rules UTF-8 out, and any other encoding would garble all the rest."""
+    text = data.decode(errors="replace")
+    bad = text.count("\ufffd")
+    return 0 < bad < len(text) - len(text.encode("ascii", "ignore")) - bad
 
 
 class DataFile:
@@ -81,10 +92,17 @@ class DataFile:
                 if len(evidence) > _EVIDENCE_BYTES:
                     break
         found = chardet.detect(
-            evidence, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=len(evidence) + 1
+            evidence,
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            include_encodings=_USUAL_ENCODINGS if len(_NON_ASCII.findall(evidence)) < _TOO_FEW_TO_TELL else None,
+            prefer_superset=True,
+            max_bytes=len(evidence) + 1,
         )["encoding"]
         if found is None:
             raise InputError(f"{self.name} does not look like text. If it is, set --encoding.")
+        if not found.lower().startswith("utf") and _is_mostly_utf8(evidence):
+            place = DataFile(self._stored, "utf-8")._undecodable_place()
+            raise InputError(f"{self.name}{place} is damaged, or not UTF-8 as the rest is. Mend it, or set --encoding.")
         return found
 
     @contextmanager

@@ -12,6 +12,7 @@ from bertkit.data.names import KNOWN, TEXTS, name_key, unique_names
 
 Grid = Sequence[Sequence[str]]
 TITLE_ROWS = 20
+_TOTAL = re.compile(r"((grand|sub)?totals?|sum|合計|総計|小計|計):?")
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Layout:
     start: int  # how many non-empty rows, of titles and header, come before the data
     columns: list[str]
     header: list[str] | None
+    total_row: int | None = None  # the number of a last row that only sums the others up
 
 
 def find_layout(grid: Grid, width: int = 0) -> Layout:
@@ -41,6 +43,17 @@ def used_width(row: Sequence[str]) -> int:
 
 def filled(row: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
+
+
+def is_total(row: Sequence[str], first_rows: Grid) -> bool:
+    """Whether a table's last row is `Total` beside sums, and not that word as a text beside its label."""
+    name, *sums = [cell for cell in row if cell.strip()] or [""]
+    return (
+        bool(sums)
+        and bool(_TOTAL.fullmatch(name_key(name)))
+        and all(cell_number(cell) is not None or cell.startswith("=") for cell in sums)
+        and not _recurring([cell * (cell in sums) for cell in row], [other for other in first_rows if other != row])
+    )
 
 
 def known_names(row: Sequence[str]) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 
 from bertkit.data.cells import cell_text
 from bertkit.data.files import DataFile
-from bertkit.data.header import filled, find_layout, known_names, used_width
+from bertkit.data.header import filled, find_layout, is_total, known_names, used_width
 from bertkit.data.table import SAMPLE_ROWS, Row, Table, no_rows
 from bertkit.errors import InputError
 
@@ -44,7 +44,10 @@ def _sheet_table(file: DataFile, grid: list[list[Any]]) -> Table | None:
     if not numbers:
         return None
     width = max(map(used_width, texts.values()))
-    layout = find_layout([texts[number] for number in numbers[:SAMPLE_ROWS]], width)
+    first_rows = [texts[number] for number in numbers[:SAMPLE_ROWS]]
+    layout = find_layout(first_rows, width)
+    if is_total(texts[numbers[-1]], first_rows):
+        numbers.pop()
     numbers = [n for n in numbers[layout.start :] if width == 1 or texts[n][:width] != layout.header]
 
     def read() -> Iterator[Row]:
