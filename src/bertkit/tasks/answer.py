@@ -8,8 +8,6 @@ from statistics import fmean
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from bertkit import records
@@ -19,7 +17,7 @@ from bertkit.errors import InputError
 from bertkit.network.heads import HeadKind
 from bertkit.progress import plural, warn
 from bertkit.settings import DataOptions
-from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task, log_odds, shorten
+from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task, log_odds, ragged_cross_entropy, shorten
 from bertkit.tasks.calibration import softmax
 from bertkit.text import Tokenizer, Window
 from bertkit.text.words import find_words
@@ -103,10 +101,7 @@ class Answer(Task):
         return [Sample([window], _place(window, gold.span) if gold.span else (0, 0)) for window in windows]
 
     def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
-        by_window = logits.split([len(sample.windows[0]) for sample in samples])
-        padded = torch.nn.utils.rnn.pad_sequence(list(by_window), batch_first=True, padding_value=-torch.inf)
-        targets = torch.tensor([sample.target for sample in samples], device=logits.device)
-        return F.cross_entropy(padded, targets, reduction="sum") / 2
+        return ragged_cross_entropy(logits, [len(sample.windows[0]) for sample in samples], samples) / 2
 
     def decode(self, scored: Scored) -> records.Answer:
         context = scored.example.texts[1]

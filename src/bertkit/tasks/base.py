@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from bertkit.data import Columns, Row, Table, cell_text, find_columns
@@ -187,6 +188,17 @@ def log_odds(logits: Tensor, index: int) -> Tensor:
     """log(p / (1 - p)) of one class of a softmax over the last dimension. Unlike p, it does not saturate."""
     others = torch.cat([logits[..., :index], logits[..., index + 1 :]], dim=-1)
     return logits[..., index] - others.logsumexp(-1)
+
+
+def ragged_cross_entropy(logits: Tensor, counts: list[int], samples: Sequence[Sample]) -> Tensor:
+    """The summed loss where each sample picks among its own number of rows."""
+    padded = torch.nn.utils.rnn.pad_sequence(list(logits.split(counts)), batch_first=True, padding_value=-torch.inf)
+    targets = torch.tensor([sample.target for sample in samples], device=logits.device)
+    return F.cross_entropy(padded, targets, reduction="sum")
+
+
+def no_such_label(label: str, labels: Sequence[str]) -> InputError:
+    return InputError(f"The model has no label '{label}'. Its labels are {shorten(labels)}.")
 
 
 def shorten(names: Sequence[str], most: int = 8) -> str:

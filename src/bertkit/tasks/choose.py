@@ -7,8 +7,6 @@ from statistics import fmean
 from typing import Self
 
 import numpy as np
-import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from bertkit.data import Columns, Row, Table, cell_text, find_columns, label_key
@@ -16,7 +14,7 @@ from bertkit.errors import InputError
 from bertkit.network.heads import HeadKind
 from bertkit.records import Classification
 from bertkit.settings import DataOptions
-from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task, shorten
+from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task, ragged_cross_entropy, shorten
 from bertkit.tasks.classify import classification
 from bertkit.text import Tokenizer, Window
 
@@ -101,10 +99,7 @@ class Choose(Task):
         return [Sample(windows, self._right(example))]
 
     def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
-        by_sample = logits[:, 0].split([len(sample.windows) for sample in samples])
-        padded = torch.nn.utils.rnn.pad_sequence(list(by_sample), batch_first=True, padding_value=-torch.inf)
-        targets = torch.tensor([sample.target for sample in samples], device=logits.device)
-        return F.cross_entropy(padded, targets, reduction="sum")
+        return ragged_cross_entropy(logits[:, 0], [len(sample.windows) for sample in samples], samples)
 
     def decode(self, scored: Scored) -> Classification:
         return classification(self._names(scored.example), np.concatenate(scored.logits), scored.windows)

@@ -8,7 +8,7 @@ from typing import Self
 from bertkit.data import label_key, label_names
 from bertkit.errors import InputError
 from bertkit.progress import plural, warn
-from bertkit.tasks.base import Task, shorten
+from bertkit.tasks.base import Task, no_such_label, shorten
 
 MAX_LABELS = 10_000
 _remembered_key = lru_cache(4 * MAX_LABELS)(label_key)
@@ -26,7 +26,7 @@ class NamedLabels(Task):
 
     def require_index(self, label: str) -> int:
         if (index := self.index(label)) is None:
-            raise InputError(f"The model has no label '{label}'. Its labels are {shorten(self.labels)}.")
+            raise no_such_label(label, self.labels)
         return index
 
     @classmethod

@@ -17,7 +17,7 @@ from bertkit.network.heads import Head, HeadKind
 from bertkit.progress import plural, warn
 from bertkit.records import Entities, Entity
 from bertkit.settings import DataOptions
-from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task, log_odds, shorten
+from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task, log_odds, no_such_label, shorten
 from bertkit.tasks.calibration import softmax
 from bertkit.text import Tokenizer, Window
 from bertkit.text.windows import stitch, whole_text
@@ -119,7 +119,7 @@ class Tag(Task):
     def focus(self, scored: Scored, label: str | None) -> Focus:
         """The surest entity (of that label), by the tag of its first word; without one, the likeliest start."""
         if label is not None and label_key(label) not in self.kinds:
-            raise InputError(f"The model has no label '{label}'. Its labels are {shorten([*self.kinds.values()])}.")
+            raise no_such_label(label, [*self.kinds.values()])
         wanted = set(self.kinds) if label is None else {label_key(label)}
         found = [entry for entry in self._entities(scored) if label_key(entry[0].label) in wanted]
         if found:
