@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from bertkit.api.model import Model
 from bertkit.api.outcome import check_target, conclude
@@ -12,11 +12,12 @@ from bertkit.data import Source
 from bertkit.network.hardware import Hardware
 from bertkit.network.team import join_team
 from bertkit.progress import note, quietly
-from bertkit.settings import DEFAULT_MODEL, SECONDS_BETWEEN_SAVES, Column, DataOptions, Layers, TrainOptions
+from bertkit.settings import DEFAULT_MODEL, SECONDS_BETWEEN_SAVES, Column, DataOptions, Layers, TrainOptions, to_seconds
 from bertkit.training import loop
 from bertkit.training.fine_tuning import FineTuning
 from bertkit.training.plan import Plan
 from bertkit.training.preparation import Preparation, TrainingData
+from bertkit.training.time_budget import TimeBudget
 from bertkit.training.workspace import Workspace
 
 
@@ -34,6 +35,7 @@ def train(
     max_length: int | None = None,
     seed: int = 0,
     target_accuracy: float | None = None,
+    time_budget: str | float | None = None,
     resume: bool = False,
     overwrite: bool = False,
     save_every: float = SECONDS_BETWEEN_SAVES,
@@ -54,6 +56,7 @@ def train(
     The returned model's `summary` has the validation metrics.
     """
     started = time.monotonic()
+    budget = TimeBudget(started, seconds) if (seconds := to_seconds(time_budget)) else None
     options = TrainOptions(layers, epochs, lr, batch_size, max_length, seed)
     reading = DataOptions(text_column, label_column, choice_column, group_column, join, encoding)
     hardware = Hardware.choose(device, precision, threads)
@@ -63,13 +66,15 @@ def train(
         check_target(target_accuracy, prepared.data)
         settings = prepared.settings(options) | {"target_accuracy": target_accuracy}
         if not workspace.finished(settings):
-            plan = Plan(**workspace.begin(settings, asdict(prepared.plan(options))))
+            plan = budget.plan(prepared, options) if budget else prepared.plan(options)
+            plan = Plan(**workspace.begin(settings, asdict(plan)))
+            prepared.keep_share(plan.share_of_rows)
             note(prepared.describe(plan))
             frozen = prepared.frozen(plan, workspace.folder)
             job = FineTuning(prepared.base, prepared.material(plan.max_length), plan, frozen, hardware, team, seed)
             history = loop.run(
                 job,
-                job.schedule,
+                replace(job.schedule, deadline=budget.last_step_by(prepared, plan)) if budget else job.schedule,
                 team,
                 state_file=workspace.state_file,
                 save_every=save_every,

@@ -15,6 +15,9 @@ def train(
         float | None,
         Option(help="Mark doubtful results for review, so that the rest reach this accuracy, such as 0.95."),
     ] = None,
+    time_budget: Annotated[
+        str | None, Option(help="Finish within this long, such as 5m, with as much training as fits.")
+    ] = None,
     json: o.Json = False,
     **options: Any,
 ) -> None:
@@ -22,4 +25,5 @@ def train(
 
     What you leave out is chosen for your data and machine, and printed before training starts.
     """
-    show_summary(bertkit.train(data, out, target_accuracy=target_accuracy, **options).summary, out, json)
+    model = bertkit.train(data, out, target_accuracy=target_accuracy, time_budget=time_budget, **options)
+    show_summary(model.summary, out, json)

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from bertkit.errors import Diverged
 from bertkit.network.team import Team
-from bertkit.progress import Progress
+from bertkit.progress import Progress, note
 from bertkit.settings import SECONDS_BETWEEN_SAVES
 from bertkit.training.interrupts import deferred_interrupts
 from bertkit.training.state import State
@@ -43,6 +43,7 @@ class Schedule:
     steps: int
     validate_every: int
     seed: int
+    deadline: float = math.inf  # on the monotonic clock; a run that falls behind leaves out steps
 
     def rate(self, step: int) -> float:
         """The share of the full learning rate: a straight line up, then one down to nothing."""
@@ -64,7 +65,8 @@ def run(
     optimizer = torch.optim.AdamW(_groups(parameters, job), fused=True)
     state = State(parameters, optimizer, state_file)
     state.restore()
-    last_save = time.monotonic()
+    last_save = began = time.monotonic()
+    first_step, steps_run = state.step, 0
     with (
         deferred_interrupts() as interrupts,
         Progress("Training", schedule.steps, state.step) as progress,
@@ -72,19 +74,24 @@ def run(
     ):
         while state.step < schedule.steps:
             state.losses.append(_step(job, schedule, team, optimizer, state.step))
-            state.step += 1
-            progress.advance()
-            if state.step % schedule.validate_every == 0 or state.step == schedule.steps:
+            share_of_time = min((time.monotonic() - began) / max(schedule.deadline - began, 1e-9), 1)
+            due = first_step + int(share_of_time * (schedule.steps - first_step))
+            due, signal = map(max, zip(*team.gather((due, interrupts.signal)), strict=True))
+            before, state.step, steps_run = state.step, max(state.step + 1, due), steps_run + 1
+            progress.advance(state.step - before)
+            ends_period = state.step // schedule.validate_every > before // schedule.validate_every
+            if ends_period or state.step == schedule.steps:
                 job.network.eval()
                 metrics = job.validate()
                 on_validation(state.record(metrics, job.merit(metrics)))
-            signal = max(team.gather(interrupts.signal))
             if team.leads and (signal or time.monotonic() - last_save >= save_every):
                 state.save()
                 last_save = time.monotonic()
             if signal:
                 team.gather(None)  # the others' exit would bring the leader down in mid-save
                 interrupts.deliver(signal)
+    if left_out := schedule.steps - first_step - steps_run:
+        note(f"Left out {left_out:,} of {schedule.steps:,} steps to finish on time.")
     state.keep_best()
     job.network.eval()
     return state.history

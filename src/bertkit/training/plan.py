@@ -26,6 +26,7 @@ class Plan:
     epochs: int
     batch_size: int
     lr: float  # of the top layer
+    share_of_rows: float = 1.0  # less only under a time budget
 
 
 @dataclass(frozen=True)
@@ -38,21 +39,24 @@ class Workload:
     samples: int
     outputs: int
     reads_first: bool
+    measured_speed: float | None = None  # in FLOP/s
 
     def seconds(self, layers: int, max_length: int, epochs: int) -> float:
+        assumed = _FLOPS_PER_THREAD[self.hardware.precision] * min(self.hardware.threads, 16)
+        speed = self.measured_speed or (assumed if self.hardware.device.type == "cpu" else _GPU_FLOPS)
+        return self.flops(layers, max_length, epochs) / speed
+
+    def flops(self, layers: int, max_length: int, epochs: int) -> float:
         config = self.config
         matrices = 2 * config.width * (4 * config.width + 2 * config.inner_width)
         cut = [min(length, max_length) for length in self.lengths]
         one_layer = sum(length * (matrices + 4 * length * config.width) for length in cut)
         costs = [one_layer] * (config.layers - 1) + [matrices * len(cut) if self.reads_first else one_layer]
         frozen = config.layers - layers
-        flops = sum(costs[:frozen]) + 3 * epochs * sum(costs[frozen:])  # backward is twice forward
-        if self.hardware.device.type != "cpu":
-            return flops / _GPU_FLOPS
-        return flops / (_FLOPS_PER_THREAD[self.hardware.precision] * min(self.hardware.threads, 16))
+        return sum(costs[:frozen]) + 3 * epochs * sum(costs[frozen:])  # backward is twice forward
 
 
-def make_plan(options: TrainOptions, work: Workload) -> Plan:
+def make_plan(options: TrainOptions, work: Workload, seconds_allowed: float = _SECONDS_ALLOWED) -> Plan:
     config = work.config
     batch_size = options.batch_size or (32 if work.samples >= 2000 else 16)
     epochs = options.epochs or _epochs(work, batch_size)
@@ -61,7 +65,7 @@ def make_plan(options: TrainOptions, work: Workload) -> Plan:
         raise InputError(f"--layers is {layers}, but this model has {config.layers}. Use --layers all.")
 
     def fits(layers: int, max_length: int) -> bool:
-        return work.seconds(layers, max_length, epochs) <= _SECONDS_ALLOWED
+        return work.seconds(layers, max_length, epochs) <= seconds_allowed
 
     # Length comes first, since no depth makes up for text that was never read.
     lengths = [config.max_length, *(length for length in _SHORTER_LENGTHS if length < config.max_length)]

@@ -21,7 +21,7 @@ from bertkit.training import checks
 from bertkit.training.fine_tuning import Material
 from bertkit.training.frozen import FrozenLayers, StateCache
 from bertkit.training.plan import Plan, Workload, make_plan
-from bertkit.training.split import split
+from bertkit.training.split import split, thin
 
 _BYTES_TO_LEAVE_FREE = 2 << 30  # for the training state and the model
 
@@ -89,6 +89,13 @@ class Preparation:
     def plan(self, options: TrainOptions) -> Plan:
         return make_plan(options, self.workload(options.max_length))
 
+    def keep_share(self, share: float) -> None:
+        """Go on with only this share of the rows."""
+        if share < 1:
+            data = self.data
+            data.training, data.validation = (thin(side, data.task, share) for side in (data.training, data.validation))
+            self.material.cache_clear()
+
     def frozen(self, plan: Plan, folder: Path) -> FrozenLayers | StateCache | None:
         """The source of states for the plan's lowest trained layer; None when everything trains."""
         depth = self.base.config.layers - plan.layers
@@ -117,6 +124,8 @@ class Preparation:
             f"  {plural(plan.epochs, 'epoch')} over {plural(len(self.data.training), 'row')} in batches of "
             f"{plan.batch_size}, learning rate {plan.lr:g}; {plural(len(self.data.validation), 'row')} for validation.",
         ]
+        if plan.share_of_rows < 1:
+            lines.append(f"  The time budget allows for only {plan.share_of_rows:.0%} of the rows.")
         if truncated := self.material(plan.max_length).truncated:
             lines.append(f"  {plural(truncated, 'text')} over {plan.max_length} pieces: the head and tail are kept.")
         return "\n".join(lines)

@@ -8,6 +8,8 @@ import hashlib
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from bertkit.tasks import Example, Task
 
 SHARE = 0.1
@@ -34,6 +36,15 @@ def split(examples: Sequence[Example], task: Task, seed: int) -> tuple[list[Exam
     for example, group in zip(examples, groups, strict=True):
         sides[group in held_out].append(example)
     return sides
+
+
+def thin(examples: Sequence[Example], task: Task, share: float) -> list[Example]:
+    """An even share of each stratum, and at least one example of it, in their own order."""
+    strata: dict[str, list[int]] = {}
+    for place in np.random.default_rng(0).permutation(len(examples)).tolist():
+        strata.setdefault(task.stratum(examples[place]), []).append(place)
+    kept = (place for places in strata.values() for place in places[: math.ceil(share * len(places))])
+    return [examples[place] for place in sorted(kept)]
 
 
 def lot(name: str, seed: int) -> float:

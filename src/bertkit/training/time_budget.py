@@ -1,0 +1,73 @@
+"""Fit a run into the time that the user gives it: time this machine, then plan as much as fits."""
+
+import time
+from dataclasses import replace
+
+from bertkit.errors import InputError
+from bertkit.inference.batching import chunks
+from bertkit.network.kernels import freeze
+from bertkit.settings import TrainOptions
+from bertkit.training.frozen import FrozenLayers
+from bertkit.training.plan import Plan, Workload, make_plan
+from bertkit.training.preparation import Preparation
+
+_SHARE_TO_PLAN = 0.8  # the estimate counts only matrix products
+_SECONDS_TO_FINISH, _SHARE_TO_FINISH = 4.0, 0.03  # baselines, the report, and writing the model
+_FEWEST_SAMPLES = 32
+
+
+class TimeBudget:
+    def __init__(self, started: float, seconds: float) -> None:
+        self.seconds = seconds
+        self._work_ends = started + seconds * (1 - _SHARE_TO_FINISH) - _SECONDS_TO_FINISH
+        self._speed: float | None = None
+
+    def plan(self, prepared: Preparation, options: TrainOptions) -> Plan:
+        work = prepared.workload(options.max_length)
+        self._speed = _measured_speed(prepared, work, options.max_length)
+        work = replace(work, measured_speed=self._speed)
+        plan = plan_within(options, work, _SHARE_TO_PLAN * (self._work_ends - time.monotonic()))
+        if plan.share_of_rows < 1 and plan.share_of_rows * work.samples < max(_FEWEST_SAMPLES, 2 * work.outputs):
+            raise InputError(
+                f"--time-budget of {self.seconds:g} s is too short to learn anything on this machine. "
+                "Raise it, or use a smaller --model."
+            )
+        return plan
+
+    def last_step_by(self, prepared: Preparation, plan: Plan) -> float:
+        """The validation rows run twice after it: to choose the best epoch, and to calibrate."""
+        lengths = [len(window) for own in prepared.material(plan.max_length).validation_windows for window in own]
+        work = replace(prepared.workload(plan.max_length), lengths=lengths, measured_speed=self._speed)
+        with_backward, frozen = (work.seconds(plan.layers, plan.max_length, epochs) for epochs in (1, 0))
+        return self._work_ends - 2 * (with_backward - frozen) / 3
+
+
+def plan_within(options: TrainOptions, work: Workload, seconds: float) -> Plan:
+    """Depth gives way first, then length, then epochs, and last the number of rows."""
+
+    def share_that_fits(plan: Plan) -> float:
+        return min(max(seconds, 0) / work.seconds(plan.layers, plan.max_length, plan.epochs), 1.0)
+
+    plan = make_plan(options, work, seconds)
+    if plan.layers > 1:
+        while options.epochs is None and plan.epochs > 1 and share_that_fits(plan) < 1:
+            plan = replace(plan, epochs=plan.epochs - 1)
+    else:  # epochs of one layer cost little, and fewer rows need more of them
+        fewer_rows = replace(work, samples=max(round(work.samples * share_that_fits(plan)), 1))
+        plan = make_plan(replace(options, layers=plan.layers, max_length=plan.max_length), fewer_rows)
+    return replace(plan, share_of_rows=share_that_fits(plan))
+
+
+def _measured_speed(prepared: Preparation, work: Workload, max_length: int | None) -> float:
+    """FLOP/s of one layer on a pass of the user's own texts."""
+    config, hardware = work.config, work.hardware
+    windows = prepared.material(max_length or config.max_length).windows(prepared.team)
+    one_pass = sorted(next(chunks(windows, len, hardware.piece_budget(config.width))), key=len)
+    layer = FrozenLayers(freeze(hardware.place(prepared.base.encoder())), hardware, 1, first_only=False)
+    seconds = []
+    for _ in range(4):  # the first also reads the weights from disk
+        started = time.perf_counter()
+        layer(one_pass).cpu()
+        seconds.append(time.perf_counter() - started)
+    timed = replace(work, config=replace(config, layers=1), lengths=list(map(len, one_pass)), reads_first=False)
+    return timed.flops(0, config.max_length, 0) / sorted(seconds)[1]
