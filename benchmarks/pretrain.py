@@ -20,6 +20,7 @@ from bertkit.training.pretraining import scratch
 from bertkit.training.pretraining.job import Pretraining, starting_network
 from bertkit.training.pretraining.sampling import Sampler
 from bertkit.training.pretraining.store import Store, Survey, write_store
+from bertkit.training.pretraining.topics import topic_vectors
 
 BATCH = 32
 
@@ -70,7 +71,7 @@ def speed(args):
             write_store(folder, documents, survey, base.tokenizer, base.config.vocabulary, 125, 0)
             store = Store(folder)
             sampler = Sampler(store, store.training, base.tokenizer, 128, pairs=True, whole_words=False, seed=0)
-            network = starting_network(base, store.counts, from_scratch=True, pairs=True, seed=0)
+            network = starting_network(base, store.counts, topic_vectors(store, 0), pairs=True, seed=0)
             job = Pretraining(network, sampler, sampler, BATCH, 1e-4, hardware, Team())
             job.validate = dict
             seconds = {"bertkit": [], "Trainer": []}
@@ -114,7 +115,7 @@ def nothing(args):
 
 
 def continued(args):
-    pretrained(args, "continued", "--model", common.TINY, "--steps", args.steps // 15)
+    pretrained(args, "continued", "--model", common.TINY, "--steps", args.steps // 20)
     print("  classifier without it:", classifier_accuracy(args, common.TINY))
 
 
@@ -130,6 +131,6 @@ def memory(args):
 
 
 if __name__ == "__main__":
-    args = common.arguments(__doc__, ["speed", "nothing", "continued", "memory"], steps=6000)
+    args = common.arguments(__doc__, ["speed", "nothing", "continued", "memory"], steps=8400)
     for part in args.parts:
         globals()[part](args)

@@ -1,5 +1,6 @@
 import gzip
 import json
+import random
 import shutil
 from collections import Counter
 
@@ -94,7 +95,7 @@ def test_passages_start_at_sentences():
 
 
 def test_losses_and_gradients_equal_transformers(store, tiny):
-    network = starting_network(tiny.checkpoint, store.counts, from_scratch=False, pairs=True, seed=0)
+    network = starting_network(tiny.checkpoint, store.counts, None, pairs=True, seed=0)
     job = Pretraining(network, sampler(store, tiny), sampler(store, tiny), 40, 1, tiny.predictor.hardware, Team())
     job.budget = 1500  # several passes, each of several blocks
     loss = sum(job.losses(0))
@@ -171,6 +172,17 @@ def test_from_nothing_it_learns_keeps_voiced_marks_and_feeds_train(tmp_path, vis
     assert tokenizer(documents[0])["input_ids"] == model.tokenize(documents[0])[0].ids
     assert bertkit.train(samples.rows("classify"), model=tmp_path / "new").summary.metrics["accuracy"] > 0.9
     assert visit((tmp_path / "new" / "report.html").as_uri()).locator(".chart").count() == 2
+
+
+def test_a_new_network_starts_with_the_corpus_topics_and_can_compare_a_pair(tmp_path):
+    rng = random.Random(0)
+    subjects = [[f"{a}{b}{c}" for c in "abcdefgh"] for a in "klmnp" for b in "aeiou"]
+    documents = [". ".join(" ".join(rng.choices(words, k=8)) for _ in range(8)) for words in subjects * 80]
+    model = bertkit.pretrain(documents, size="tiny", steps=8, max_length=64, batch_size=16)
+    assert model.summary.after["nsp_accuracy"] > 0.8
+    vectors = model.checkpoint.encoder().embeddings.pieces.weight[model.to_ids(["kaa", "kab", "pua"])]
+    same, other = torch.cosine_similarity(vectors[:1], vectors[1:]).tolist()
+    assert same > other + 0.2
 
 
 def test_a_killed_run_ends_with_the_weights_of_an_unbroken_one(tmp_path):

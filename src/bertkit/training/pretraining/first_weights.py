@@ -1,12 +1,14 @@
 """The weights that a model starts from when it is trained from nothing.
 
-From plain noise, BERT spends thousands of steps on a plateau before any head finds the neighbouring pieces.
-So two heads start out doing that, and two more start out comparing the texts of a pair:
+From plain noise, BERT spends thousands of steps on a plateau before any head finds the neighbouring pieces, and
+far longer before it compares the texts of a pair. So the embeddings start from the corpus's topics, and the
+first two layers start out doing those things:
 
     layer 1, head 1   looks at the piece before
     layer 2, head 1   looks at the piece after
-    layer 1, head 2   looks at copies of the same piece, and notes which text they are in
-    layer 2, head 2   averages those notes over the second text, which tells how much the texts share
+    layer 1, head 2   adds the mean topic of the piece's own text to the piece's
+    layer 2, head 2   fetches the topic of the other text
+    layer 2's units   tell whether the two topics agree, and the next-sentence head reads that
 
 All of it is ordinary weights, which training is free to change.
 """
@@ -14,42 +16,64 @@ All of it is ordinary weights, which training is free to change.
 import math
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from bertkit.network.encoder import Encoder
+from bertkit.network.encoder import Block, Encoder
 from bertkit.network.layers import initialize
+from bertkit.network.pretraining_head import PretrainingNetwork
+from bertkit.training.pretraining.topics import TOPICS
 
 _FREQUENCIES = torch.logspace(math.log10(2.2), math.log10(0.03), 12)  # radians a piece
-_SHARPNESS = 1.3
+_COMPARED = 32  # of the topics, the strongest
 
-# The first dimensions of the states start out reserved: for the position, the segment, and the two notes.
+# What the first 128 dimensions of the states start out holding. Any others hold noise that tells pieces apart.
 _CLOCK = 2 * len(_FREQUENCIES)
-_SEGMENT, _COPIES, _SHARED, _RESERVED = range(_CLOCK, _CLOCK + 4)
+_SEGMENT, _AGREEMENT, _OTHER_TOPIC = range(_CLOCK, _CLOCK + 3)
+_TOPIC = 128 - TOPICS
 
 
 @torch.no_grad()
-def start_from_nothing(network: nn.Module, encoder: Encoder) -> None:
-    config, embeddings = encoder.config, encoder.embeddings
-    deviation = 0.02 * (768 / config.width) ** 0.5  # BERT's at base width, and the same gain at any other
+def start_from_nothing(network: PretrainingNetwork, topics: Tensor, is_unseen: Tensor) -> None:
+    """`is_unseen` marks the pieces that the corpus lacks, such as `[CLS]`."""
+    encoder = network.encoder
+    deviation = 0.02 * (768 / encoder.config.width) ** 0.5  # BERT's at base width, and the same gain at any other
     initialize(network, deviation)
-    embeddings.pieces.weight[:, :_RESERVED] = 0
-    angles = torch.arange(config.positions)[:, None] * _FREQUENCIES
+    for block in encoder.blocks:  # or their noise would drown what is set up below
+        block.attention_out.dense.weight.mul_(0.3)
+        block.contract.dense.weight.mul_(0.3)
+    _fill_embeddings(encoder, topics, is_unseen, deviation)
+
+    first, second = ([_Head(encoder, layer, head) for head in (0, 1)] for layer in (0, 1))
+    first[0].look_at_neighbour(-1)
+    second[0].look_at_neighbour(1)
+    first[1].look_at_text(own=True)
+    first[1].carry(_TOPIC, _TOPIC, TOPICS, gain=2.4)
+    second[1].look_at_text(own=False)
+    second[1].carry(_TOPIC, _OTHER_TOPIC, _COMPARED, gain=1.0)
+    _compare_topics(encoder.blocks[1])
+    network.head.get_parameter("pool.weight")[0].zero_()[_AGREEMENT] = 0.5
+    network.head.get_parameter("follows.weight").mul_(0.2)[:, 0] = torch.tensor([0.5, -0.5])
+
+
+def _fill_embeddings(encoder: Encoder, topics: Tensor, is_unseen: Tensor, deviation: float) -> None:
+    embeddings = encoder.embeddings
+    pieces = embeddings.pieces.weight
+    pieces[:, :_OTHER_TOPIC] = 0
+    pieces[:, _TOPIC : _TOPIC + TOPICS] = 1.3 * deviation * topics
+    pieces[is_unseen] *= 0.2
+    angles = torch.arange(encoder.config.positions)[:, None] * _FREQUENCIES
     embeddings.positions.weight.zero_()[:, :_CLOCK] = 2.5 * deviation * torch.cat([angles.sin(), angles.cos()], dim=1)
     embeddings.get_parameter("segments.weight").zero_()[:, _SEGMENT] = 3 * deviation * torch.tensor([-1, 1])
 
-    for layer, offset in enumerate((-1, 1)):
-        clock = _Head(encoder, layer, 0).query_and_key[:, :_CLOCK].zero_()
-        clock[:, :, :_CLOCK] = _SHARPNESS * torch.stack([_shift(offset), _shift(0)])
 
-    copies = _Head(encoder, 0, 1)
-    content = copies.query_and_key.zero_()[:, :, _RESERVED:]
-    content[:] = nn.init.orthogonal_(torch.empty(content.shape[1:]), _SHARPNESS)
-    copies.carry(_SEGMENT, _COPIES)
-
-    average = _Head(encoder, 1, 1)
-    average.query_and_key[:, 0] = 0
-    average.query_and_key[1, 0, _SEGMENT] = average.query_bias[0] = 3
-    average.carry(_COPIES, _SHARED)
+def _compare_topics(block: Block) -> None:
+    """|a + b| - |a - b| has the sign of a·b, and two units of GELU make each absolute value."""
+    inputs = block.get_parameter("expand.weight")[: 4 * _COMPARED].zero_().chunk(4)
+    outputs = block.get_parameter("contract.dense.weight")[:, : 4 * _COMPARED].zero_()[_AGREEMENT].chunk(4)
+    for units, output, (own, other) in zip(inputs, outputs, [(1, 1), (-1, -1), (1, -1), (-1, 1)], strict=True):
+        units.diagonal(_TOPIC).fill_(0.7 * own)
+        units.diagonal(_OTHER_TOPIC).fill_(0.7 * other)
+        output.fill_(0.15 * own * other)
 
 
 class _Head:
@@ -59,13 +83,19 @@ class _Head:
         block, heads, width = encoder.blocks[layer], encoder.config.heads, encoder.config.width
         weights = block.get_parameter("attention.qkv.weight").view(3, heads, -1, width)[:, head]
         self.query_and_key, self.value = weights[:2], weights[2]
-        self.query_bias = block.get_parameter("attention.qkv.bias").view(3, heads, -1)[0, head]
         self.out = block.get_parameter("attention_out.dense.weight").view(width, heads, -1)[:, head]
 
-    def carry(self, source: int, target: int) -> None:
-        """Add one dimension of the pieces looked at to another dimension of the piece that looks."""
-        self.value[0].zero_()[source] = 1
-        self.out[:, 0].zero_()[target] = 1
+    def look_at_neighbour(self, offset: int) -> None:
+        self.query_and_key[:, :_CLOCK].zero_()[:, :, :_CLOCK] = 1.3 * torch.stack([_shift(offset), _shift(0)])
+
+    def look_at_text(self, *, own: bool) -> None:
+        """Evenly, at the pieces of the same text or at those of the other."""
+        self.query_and_key.mul_(0.3)[:, 0].zero_()[:, _SEGMENT] = torch.tensor([1.5, 1.5] if own else [2.0, -2.0])
+
+    def carry(self, source: int, target: int, count: int, gain: float) -> None:
+        """Add `count` dimensions of the pieces looked at to as many of the piece that looks."""
+        self.value[:count].zero_().diagonal(source).fill_(gain)
+        self.out[:, :count].zero_().diagonal(-target).fill_(gain)
 
 
 def _shift(offset: int) -> Tensor:

@@ -84,15 +84,17 @@ class Pretraining:
 
 
 def starting_network(
-    base: Checkpoint, counts: np.ndarray, *, from_scratch: bool, pairs: bool, seed: int
+    base: Checkpoint, counts: np.ndarray, topics: np.ndarray | None, *, pairs: bool, seed: int
 ) -> PretrainingNetwork:
+    """With `topics`, a new network; without, the checkpoint's."""
+    from_scratch = topics is not None
     head = PretrainingHead(base.config, next_sentence=base.family.next_sentence_head is not None)
     network = PretrainingNetwork(Encoder(base.config) if from_scratch else base.encoder(), head)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         initialize(head)
         if from_scratch:
-            start_from_nothing(network, network.encoder)
+            start_from_nothing(network, torch.from_numpy(topics), torch.from_numpy(counts == 0))
     # Knowing from the start how common each piece is saves the first few hundred steps.
     head.vocabulary["bias"].data.copy_(torch.from_numpy(np.log(_frequencies(counts))))
     if not from_scratch and not load_pretraining_heads(base, head)[0]:

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from bertkit.checkpoint import Checkpoint
 from bertkit.data.corpus import Corpus
 from bertkit.errors import InputError
@@ -16,6 +18,7 @@ from bertkit.training.pretraining import scratch
 from bertkit.training.pretraining.job import Pretraining, starting_network
 from bertkit.training.pretraining.sampling import Sampler
 from bertkit.training.pretraining.store import Store, Survey, write_store
+from bertkit.training.pretraining.topics import topic_vectors
 from bertkit.training.workspace import Workspace
 
 _DEFAULT_LENGTH = 128  # as for nine tenths of BERT's own training
@@ -81,7 +84,8 @@ class Preparation:
             Sampler(store, own, tokenizer, self.length, pairs=pairs, whole_words=options.whole_words, seed=options.seed)
             for own in (store.training, store.held_out)
         )
-        network = starting_network(base, store.counts, from_scratch=is_new, pairs=pairs, seed=options.seed)
+        topics = self._topics(store, workspace) if is_new else None
+        network = starting_network(base, store.counts, topics, pairs=pairs, seed=options.seed)
         batch_size, lr, epochs = scratch.defaults(base.config.width, from_scratch=is_new)
         batch_size, lr = options.batch_size or batch_size, options.lr or lr
         steps = options.steps or max(math.ceil(epochs * len(store.training) / batch_size), _FEWEST_STEPS)
@@ -92,3 +96,10 @@ class Preparation:
         )
         job = Pretraining(network, training, held_out, batch_size, lr, self.hardware, workspace.team)
         return job, Schedule(steps, math.ceil(steps / _VALIDATIONS), options.seed)
+
+    def _topics(self, store: Store, workspace: Workspace) -> np.ndarray:
+        """Through a file, so that all processes start from the very same weights."""
+        folder = workspace.once(
+            "topics", lambda to: np.save(to / "topics.npy", topic_vectors(store, self.options.seed))
+        )
+        return np.load(folder / "topics.npy")
