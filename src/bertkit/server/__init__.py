@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from typing import Unpack
 
 from bertkit.api.model import Model, PathLike, Running, load
@@ -29,7 +30,7 @@ def serve(
     if not (key or no_key or is_loopback(host)):
         raise InputError(f"Other machines could reach {host}. Set {KEY_VARIABLE}, or add --no-key to let anyone in.")
     with _listen(host, port) as listener:
-        loaded = model if isinstance(model, Model) else load(model, **running)
+        loaded = model if isinstance(model, Model) else _load_apart(model, running)
         app = make_app(loaded, key=key, local_only=not (key or no_key))
         with quietly(loaded.quiet):
             address = f"[{host}]" if ":" in host else host
@@ -44,6 +45,12 @@ def is_loopback(host: str) -> bool:
         return host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
         return False
+
+
+def _load_apart(model: PathLike, running: Running) -> Model:
+    """In a thread that ends. One that has computed keeps OpenMP workers, and idle ones slow the model's own."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(lambda: load(model, **running)).result()
 
 
 def _listen(host: str, port: int) -> socket.socket:
