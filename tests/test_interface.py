@@ -120,3 +120,13 @@ def test_the_example_notebook_runs(tmp_path):
     nbclient.execute(notebook, cwd=samples.REVIEWS.parent, timeout=300)
     outputs = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", ())]
     assert sum("<iframe" in output.get("text/html", "") for output in outputs) == 2
+
+
+def test_reading_ahead_as_on_a_gpu_changes_no_result_and_passes_faults_on(trained, monkeypatch):
+    model, texts = trained("classify"), [*samples.review_texts()[:30], " "]
+    monkeypatch.setattr("bertkit.inference.predictor._CHARACTERS_AT_ONCE", 500)
+    expected = model.predict(texts)
+    monkeypatch.setattr(model.predictor, "reads_ahead", True)
+    assert model.predict(texts) == expected
+    with pytest.raises(bertkit.InputError, match="single texts"):
+        model.predict([*texts, ("a", "pair")])

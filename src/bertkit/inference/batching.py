@@ -1,6 +1,9 @@
 """Group windows into passes by their number of pieces, and lay them out as tensors."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -37,6 +40,20 @@ def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterato
 def passes(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
     """Like `chunks`, but sorted, so that windows of equal length are neighbours."""
     return chunks(sorted(items, key=size), size, budget)
+
+
+def one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """The same items, each made in a thread while the one before is in use."""
+    with ThreadPoolExecutor(1) as thread:
+        context = copy_context()
+
+        def make_next() -> list[T]:
+            return context.run(lambda: list(islice(items, 1)))
+
+        coming = thread.submit(make_next)
+        while made := coming.result():
+            coming = thread.submit(make_next)
+            yield made[0]
 
 
 def pack(windows: Sequence[Window], device: torch.device) -> Batch:

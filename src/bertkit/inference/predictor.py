@@ -8,7 +8,7 @@ from torch import Tensor
 
 from bertkit.checkpoint import Checkpoint
 from bertkit.errors import InputError
-from bertkit.inference.batching import chunks, pack, run_in_passes
+from bertkit.inference.batching import chunks, one_ahead, pack, run_in_passes
 from bertkit.network.hardware import Hardware
 from bertkit.network.heads import Network
 from bertkit.network.kernels import freeze
@@ -30,6 +30,7 @@ class Predictor:
         self.encoder = freeze(hardware.place(checkpoint.encoder()))
         self.budget = hardware.piece_budget(checkpoint.config.width)
         self.pieces_at_once = self.budget  # that `forward` is handed
+        self.reads_ahead = hardware.device.type != "cpu"  # only then are the cores free to tokenise meanwhile
         self.has_given_length = max_length is not None
         if max_length is None and checkpoint.manifest:
             max_length = checkpoint.manifest.max_length
@@ -73,9 +74,15 @@ class Predictor:
     ) -> Iterator[tuple[Example, Prediction]]:
         """Each example with its result, in order and in bounded memory."""
         team = team or Team()
-        for chunk in in_chunks(examples):
-            usable = team.share([example for example in chunk if not example.is_blank])
-            results = iter(team.merge([self.task.decode(scored) for scored in self.score(usable, progress)]))
+
+        def tokenised() -> Iterator[tuple[list[Example], Sequence[Example], list[list[Window]]]]:
+            for chunk in in_chunks(examples):
+                usable = team.share([example for example in chunk if not example.is_blank])
+                yield chunk, usable, self.task.windows(usable, self.tokenizer, self.max_length)
+
+        for chunk, usable, windows in one_ahead(tokenised()) if self.reads_ahead else tokenised():
+            scored = score(self.task, self.forward, usable, windows, self.pieces_at_once, progress)
+            results = iter(team.merge([self.task.decode(own) for own in scored]))
             if progress:
                 progress.advance(len(chunk) - len(usable))
             for example in chunk:
