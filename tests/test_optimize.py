@@ -4,12 +4,15 @@ import sys
 import numpy as np
 import pytest
 import samples
+import torch
 import transformers
 from families import reference_inputs
 
 import bertkit
 from bertkit import InputError
 from bertkit.inference import int8
+from bertkit.network.kernels import Int8Dense, has_int8
+from bertkit.network.layers import Dense, initialize
 from bertkit.optimize import search
 
 
@@ -27,30 +30,32 @@ def any_speed_will_do():
         yield
 
 
-def only(monkeypatch, is_int8, confidence):
+def only(monkeypatch, runtime, confidence):
     """Make the choice of a candidate independent of the clock."""
-    if is_int8 and not int8.suits(bertkit.load(samples.TINY).predictor.hardware):
+    if runtime and not has_int8(torch.device("cpu")):
         pytest.skip("int8 needs an x86 CPU")
+    monkeypatch.setattr(int8, "best_runtime", lambda hardware: runtime)
     every = search.Optimization._candidates
 
     def chosen(self, *arguments):
         return [
-            c for c in every(self, *arguments) if (c.shortcuts.int8, c.shortcuts.confidence) == (is_int8, confidence)
+            c for c in every(self, *arguments) if (c.shortcuts.int8, c.shortcuts.confidence) == (runtime, confidence)
         ]
 
     monkeypatch.setattr(search.Optimization, "_candidates", chosen)
 
 
-@pytest.mark.parametrize("is_int8", [False, True])
-def test_a_classifier_leaves_early_and_works_with_every_command(is_int8, trained, cli, tmp_path, monkeypatch):
-    only(monkeypatch, is_int8, 0.9)
+@pytest.mark.parametrize("runtime", [None, "torch", "openvino"])
+def test_a_classifier_leaves_early_and_works_with_every_command(runtime, trained, cli, tmp_path, monkeypatch):
+    only(monkeypatch, runtime, 0.9)
     full, data = trained("classify"), samples.write_csv(tmp_path / "data.csv", distinct("classify", 600, 1))
     (summary,) = cli(
         "optimize", full.checkpoint.folder, data, "--out", tmp_path / "fast", "--max-drop", 2, "--json"
     ).records
     assert summary["metric"] == "accuracy" and summary["interval"][0] <= summary["drop"] <= 2
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data.csv", "fast"]
-    assert any((tmp_path / "fast").glob("int8-*")) == is_int8 and sys.modules.get("openvino_telemetry") is None
+    assert any((tmp_path / "fast").glob("int8-*")) == (runtime == "openvino")
+    assert sys.modules.get("openvino_telemetry") is None
 
     fast = bertkit.load(tmp_path / "fast", precision="fp32")
     texts = [row["text"] for row in distinct("classify", 40, 2)] + samples.review_texts()[:40]
@@ -70,14 +75,15 @@ def test_a_classifier_leaves_early_and_works_with_every_command(is_int8, trained
     expected = full.predictor.logits(windows[:1])[0]
     np.testing.assert_allclose(reference(**reference_inputs(windows[0])).logits[0].detach(), expected, atol=1e-4)
 
-    monkeypatch.setattr(int8, "suits", lambda hardware: False)
+    monkeypatch.setattr(int8, "best_runtime", lambda hardware: None)
     elsewhere = bertkit.load(tmp_path / "fast").predict(texts[:40])
     assert [result.label for result in elsewhere] == [result.label for result in together[:40]]
 
 
+@pytest.mark.parametrize("runtime", ["torch", "openvino"])
 @pytest.mark.parametrize("task", ["tag", "answer", "regress"])
-def test_other_tasks_get_int8_from_unlabelled_rows(task, trained, monkeypatch):
-    only(monkeypatch, True, None)
+def test_other_tasks_get_int8_from_unlabelled_rows(task, runtime, trained, monkeypatch):
+    only(monkeypatch, runtime, None)
     rows = [dict(itertools.islice(row.items(), 2 if task == "answer" else 1)) for row in distinct(task, 220, 1)]
     fast, test = trained(task).optimize(rows, max_drop=10), samples.rows(task, 40, 2)
     assert fast.summary.optimized["metric"] == "agreement"
@@ -88,9 +94,8 @@ def test_other_tasks_get_int8_from_unlabelled_rows(task, trained, monkeypatch):
 def test_it_refuses_too_few_rows_and_a_broken_budget(trained, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="Give 1,600 or more"):
         trained("classify").optimize(distinct("classify", 500, 1) * 4, tmp_path / "fast")
-    monkeypatch.setattr(int8, "suits", lambda hardware: False)
     monkeypatch.setattr(search, "_CONFIDENCES", (0.01,))
-    only(monkeypatch, False, 0.01)
+    only(monkeypatch, None, 0.01)
     with pytest.raises(InputError, match="No faster model stayed within"):
         trained("classify").optimize(samples.review_texts(), tmp_path / "fast", max_drop=3)
     assert not list(tmp_path.iterdir())
@@ -100,3 +105,19 @@ def test_the_three_parts_share_no_text():
     examples = [search.Example((f"text {n % 900}",)) for n in range(2000)]
     parts = [{example.texts for example in part} for part in search.divide(examples, 1, 0)]
     assert list(map(len, parts)) == [500, 200, 200] and len(set.union(*parts)) == 900
+
+
+@pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="int8 needs an x86 CPU")
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_an_int8_layer_is_close_for_every_row_whatever_its_neighbours(dtype):
+    torch.manual_seed(0)
+    dense = Dense(96, 40, "gelu").requires_grad_(False)
+    initialize(dense, 0.2)
+    dense.bias.normal_()
+    rows = torch.randn(6, 96) * torch.tensor([0, 1e-3, 1, 1, 100, 1e4])[:, None]
+    rows[2] = dense.weight[0].sign()  # the largest sum that there can be
+    expected, layer = dense(rows), Int8Dense(dense.to(dtype))
+    given = layer(rows.to(dtype))
+    assert given.dtype == dtype and ((given - expected).norm(dim=1) < 0.03 * expected.norm(dim=1)).all()
+    among_many = layer(rows.repeat(50, 1).to(dtype))[:6]  # on the other kernel
+    assert ((among_many - given).norm(dim=1) < 0.005 * expected.norm(dim=1)).all()

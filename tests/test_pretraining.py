@@ -11,14 +11,16 @@ import torch
 import transformers
 from families import FAMILIES, write_checkpoint
 from processes import finish, largest_difference, start, wait_for
+from sklearn.metrics import roc_auc_score
 
 import bertkit
 from bertkit.data.corpus import Corpus
-from bertkit.inference.batching import pad
+from bertkit.inference.batching import pack, pad
 from bertkit.network.team import Team
 from bertkit.training.pretraining.job import Pretraining, starting_network
 from bertkit.training.pretraining.sampling import Sampler
 from bertkit.training.pretraining.store import Store, Survey, _starts, write_store
+from bertkit.training.pretraining.topics import topic_vectors
 
 TEXTS = samples.review_texts()
 DOCUMENTS = [" ".join(TEXTS[start : start + 6]) for start in range(0, len(TEXTS), 6)]
@@ -174,15 +176,20 @@ def test_from_nothing_it_learns_keeps_voiced_marks_and_feeds_train(tmp_path, vis
     assert visit((tmp_path / "new" / "report.html").as_uri()).locator(".chart").count() == 2
 
 
-def test_a_new_network_starts_with_the_corpus_topics_and_can_compare_a_pair(tmp_path):
-    rng = random.Random(0)
-    subjects = [[f"{a}{b}{c}" for c in "abcdefgh"] for a in "klmnp" for b in "aeiou"]
-    documents = [". ".join(" ".join(rng.choices(words, k=8)) for _ in range(8)) for words in subjects * 80]
-    model = bertkit.pretrain(documents, size="tiny", steps=8, max_length=64, batch_size=16)
-    assert model.summary.after["nsp_accuracy"] > 0.8
-    vectors = model.checkpoint.encoder().embeddings.pieces.weight[model.to_ids(["kaa", "kab", "pua"])]
-    same, other = torch.cosine_similarity(vectors[:1], vectors[1:]).tolist()
-    assert same > other + 0.2
+def test_a_new_network_starts_with_the_corpus_topics_and_can_compare_a_pair(tiny, tmp_path):
+    rng, words = random.Random(0), [piece for piece in tiny.to_pieces(range(3000, 4200)) if piece.isalpha()]
+    subjects = [words[start : start + 8] for start in range(0, 800, 8)]
+    documents = [". ".join(" ".join(rng.choices(own, k=8)) for _ in range(6)) for own in subjects * 10]
+    write_store(tmp_path, documents, Survey.of(documents, 0), tiny.predictor.tokenizer, 30522, 61, 0)
+    store = Store(tmp_path)
+    topics = topic_vectors(store, 0)
+    word, same, other = torch.from_numpy(topics[tiny.to_ids([words[0], words[1], words[8]])])
+    assert torch.cosine_similarity(word, same, 0) > 0.9 and torch.cosine_similarity(word, other, 0) < 0.5
+
+    network = starting_network(tiny.checkpoint, store.counts, topics, pairs=True, seed=0).eval()
+    drawn = list(map(sampler(store, tiny).__getitem__, range(200)))
+    _, follows = network(*pack([sample.window for sample in drawn], torch.device("cpu")), torch.tensor([1]))
+    assert roc_auc_score([sample.is_next for sample in drawn], (follows[:, 0] - follows[:, 1]).detach()) > 0.7
 
 
 def test_a_killed_run_ends_with_the_weights_of_an_unbroken_one(tmp_path):

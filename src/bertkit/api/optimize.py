@@ -25,7 +25,7 @@ _KEPT_FILES = (*hub.CONFIG_FILES, *hub.TOKENIZER_FILES, "README.md", "report.htm
 def optimize(model: Model, inputs: Inputs, out: PathLike | None, max_drop: float, seed: int, overwrite: bool) -> Model:
     require_positive("--max-drop", max_drop)
     hardware = model.predictor.hardware
-    if int8.suits(hardware):
+    if int8.best_runtime(hardware) == "openvino":
         import_nncf()
     full = Predictor(model.checkpoint, hardware, model.predictor.max_length)
     examples = [example for example in inputs if not example.is_blank]

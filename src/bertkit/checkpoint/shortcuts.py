@@ -17,7 +17,7 @@ EXITS_FILE = "exits.safetensors"
 class Shortcuts:
     exits: list[int]  # the layers that an exit follows
     confidence: float | None  # at which a text leaves
-    int8: bool
+    int8: str | None  # what runs it: "openvino" or "torch"
 
 
 def int8_file(folder: Path, stage: int) -> Path:

@@ -94,7 +94,7 @@ class _Reading:
         grid = [[unguard_formula(cell) for cell in cells] for _, cells, _ in first]
         layout = find_layout(grid)
         width, quotes = len(layout.columns), set[str]()
-        number, cells = 0, []
+        number, cells = 0, list[str]()
         for number, cells, raw in islice(self.records(), layout.start, None):
             if len(cells) > width and used_width(cells) > width:
                 raise self._fault(number, raw, f"has {used_width(cells)} cells, but the table has {width}")

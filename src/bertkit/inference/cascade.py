@@ -1,6 +1,8 @@
 """Run stage after stage, and let each window leave at the first exit that is sure of it."""
 
+import math
 from collections.abc import Callable, Sequence
+from itertools import compress
 
 import torch
 from torch import Tensor
@@ -41,18 +43,16 @@ class Cascade:
                 logits, states = runner([waiting.pop(index) for index in batch])
                 results.update((index, (own, stage)) for index, own in zip(batch, logits, strict=True))
                 if len(states):
-                    doubtful = (sureness(torch.stack(list(logits))) < (self.confidence or 2)).tolist()
-                    waiting.update(
-                        (index, own) for index, own, stays in zip(batch, states, doubtful, strict=True) if stays
-                    )
-        return [results[index][0] for index in range(len(windows))], [
-            results[index][1] for index in range(len(windows))
-        ]
+                    stays = (~leaves(torch.stack(list(logits)), self.confidence)).tolist()
+                    waiting.update(compress(zip(batch, states, strict=True), stays))
+        in_order = [results[index] for index in range(len(windows))]
+        return [logits for logits, _ in in_order], [stage for _, stage in in_order]
 
     def embed(self, windows: Sequence[Window]) -> Sequence[Tensor]:
         ids, segments, layout = pack(windows, self.encoder.embeddings.norm.weight.device)
         return self.encoder.embed(ids, segments, layout).split(layout.lengths)
 
 
-def sureness(logits: Tensor) -> Tensor:
-    return logits.softmax(-1).amax(-1)
+def leaves(logits: Tensor, confidence: float | None) -> Tensor:
+    """Which windows an exit is sure enough of."""
+    return logits.softmax(-1).amax(-1) >= (math.inf if confidence is None else confidence)

@@ -1,7 +1,7 @@
-"""Stages in 8-bit integers, on OpenVINO."""
+"""Stages in 8-bit integers, on OpenVINO or on our own layers."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -11,8 +11,12 @@ import torch
 from torch import Tensor
 
 from bertkit.errors import InputError, needs_extra
-from bertkit.inference.cascade import Runner
+from bertkit.inference.cascade import Runner, in_torch
+from bertkit.inference.predictor import Predictor
+from bertkit.network.exits import Exit, make_stages
 from bertkit.network.hardware import Hardware
+from bertkit.network.heads import Network
+from bertkit.network.kernels import freeze, has_int8
 
 
 def import_openvino() -> ModuleType:
@@ -23,8 +27,17 @@ def import_openvino() -> ModuleType:
     return openvino
 
 
-def suits(hardware: Hardware) -> bool:
-    return hardware.device.type == "cpu" and torch.cpu.get_capabilities().get("avx2", False)
+def best_runtime(hardware: Hardware) -> str | None:
+    """Without VNNI or AMX units, OpenVINO's int8 is no faster than float."""
+    if not has_int8(hardware.device):
+        return None
+    has_units = any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni", "amx_int8")))
+    return "openvino" if has_units else "torch"
+
+
+def on_own_layers(plain: Predictor, exits: Mapping[int, Exit]) -> list[Runner]:
+    encoder = freeze(plain.hardware.place(plain.checkpoint.encoder()), int8=True)
+    return list(map(in_torch, make_stages(Network(encoder, plain.network.head), exits)))
 
 
 def padded_inputs(states: Sequence[Tensor]) -> tuple[np.ndarray, np.ndarray]:

@@ -23,8 +23,11 @@ def open_predictor(checkpoint: Checkpoint, hardware: Hardware, max_length: int |
     shortcuts = Shortcuts(**checkpoint.manifest.shortcuts)
     exits = read_exits(checkpoint, shortcuts.exits, plain.task.outputs)
     stages = make_stages(plain.network, {depth: head.to(hardware.device) for depth, head in exits.items()})
-    runners = list(map(in_torch, stages))
-    if shortcuts.int8 and int8.suits(hardware):
+    if shortcuts.int8 is None or int8.best_runtime(hardware) is None:
+        runners = list(map(in_torch, stages))
+    elif shortcuts.int8 == "torch":  # the one whose accuracy was confirmed, even where the other is faster
+        runners = int8.on_own_layers(plain, exits)
+    else:
         runners = [int8.in_openvino(int8_file(checkpoint.folder, number), hardware) for number in range(len(stages))]
     return OptimizedPredictor(plain, stages, Cascade(plain.encoder, runners, shortcuts.confidence, plain.budget))
 

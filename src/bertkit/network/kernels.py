@@ -1,5 +1,6 @@
 """Fast linear layers for weights that no longer change. The only module that calls private torch operators."""
 
+import warnings
 from functools import cache, cached_property
 from typing import Any
 
@@ -18,16 +19,23 @@ _FUSED_ACTIVATIONS = {
 _FEW_ROWS = 96
 
 
-def freeze(encoder: Encoder) -> Encoder:
-    """Make `encoder` inference-only, in place, with its matrices in the type of its states."""
+def freeze(encoder: Encoder, *, int8: bool = False) -> Encoder:
+    """Make `encoder` inference-only, in place, with its matrices in int8 or in the type of its states."""
     encoder.eval().requires_grad_(False)
     for parent in list(encoder.blocks.modules()):
         for name, child in parent.named_children():
             if isinstance(child, Dense):
                 child.to(encoder.dtype)
-                if child.weight.is_cpu and has_onednn(encoder.dtype):
+                if int8:
+                    setattr(parent, name, Int8Dense(child))
+                elif child.weight.is_cpu and has_onednn(encoder.dtype):
                     setattr(parent, name, PackedDense(child))
     return encoder
+
+
+def has_int8(device: torch.device) -> bool:
+    is_x86 = device.type == "cpu" and torch.cpu.get_capabilities().get("avx2", False)
+    return is_x86 and hasattr(torch.ops.onednn, "qlinear_pointwise")
 
 
 @cache
@@ -79,6 +87,45 @@ class PackedDense(Dense):
 
     def _pack(self, weight: Tensor) -> Tensor:
         return torch.ops.mkldnn._reorder_linear_weight(weight, 1024 if self.wide_vectors else _FEW_ROWS)
+
+
+class Int8Dense(Dense):
+    """A `Dense` in 8-bit integers, for inference alone.
+
+    Each row of the input has a scale of its own, so an outlier costs only its own piece, and nothing is calibrated.
+    """
+
+    def __init__(self, dense: Dense) -> None:
+        nn.Module.__init__(self)
+        self.weight, self.bias, self.activation = dense.weight, dense.bias, dense.activation
+        # Weights have 7 bits, since without VNNI units sums of 8-bit products overflow.
+        self.steps = self.weight.float().abs().amax(1).clamp(min=1e-12) / 63
+        self.zeros = torch.zeros_like(self.steps, dtype=torch.long)
+
+    @cached_property
+    def for_many_rows(self) -> Tensor:
+        return torch.ops.onednn.qlinear_prepack((self.weight / self.steps[:, None]).round_().to(torch.int8), None)
+
+    @cached_property
+    def for_few_rows(self) -> Any:
+        """FBGEMM's, which is four times as fast there, for as long as torch keeps it."""
+        if not hasattr(torch, "quantize_per_channel") or torch.backends.quantized.engine not in ("x86", "fbgemm"):
+            return None
+        with warnings.catch_warnings(action="ignore"):
+            integers = torch.quantize_per_channel(self.weight.float(), self.steps, self.zeros, 0, torch.qint8)
+        return torch.ops.quantized.linear_prepack(integers, None)
+
+    def forward(self, x: Tensor) -> Tensor:
+        steps = torch.maximum(x.amax(-1, keepdim=True), -x.amin(-1, keepdim=True)).float().clamp_(min=1e-12) / 127
+        sums = self._sums(x * steps.reciprocal())
+        return ACTIVATIONS[self.activation](torch.addcmul(self.bias, sums, steps, out=sums)).to(x.dtype)
+
+    def _sums(self, rows: Tensor) -> Tensor:
+        """`rows` lie within ±127, and both kernels take them rounded, with 128 added."""
+        if rows.shape[:-1].numel() <= _FEW_ROWS and self.for_few_rows is not None:
+            return torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(rows, 1.0, 128, self.for_few_rows)
+        inputs, weights = (rows.add_(128.5).to(torch.uint8), 1.0, 128), (self.for_many_rows, self.steps, self.zeros)
+        return torch.ops.onednn.qlinear_pointwise(*inputs, *weights, None, 1.0, 0, torch.float32, "none", [], "")
 
 
 class _PackedLinear(torch.autograd.Function):

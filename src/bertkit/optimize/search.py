@@ -14,7 +14,7 @@ from bertkit.checkpoint.shortcuts import Shortcuts
 from bertkit.errors import InputError
 from bertkit.inference import int8
 from bertkit.inference.batching import chunks, passes
-from bertkit.inference.cascade import Cascade, Runner, in_torch, sureness
+from bertkit.inference.cascade import Cascade, Runner, in_torch, leaves
 from bertkit.inference.optimized import OptimizedPredictor
 from bertkit.inference.predictor import Predictor
 from bertkit.network.exits import Exit, make_stages
@@ -69,17 +69,20 @@ class Optimization:
         windows = next(chunks(windows, len, _MOST_PIECES_TO_FIT))
         self.exits: dict[int, Exit] = distil_exits(full, windows, scratch, seed) if task.name == "classify" else {}
         self.stages = make_stages(full.network, self.exits)
-        self.runners: dict[bool, list[Runner]] = {False: list(map(in_torch, self.stages))} if self.exits else {}
+        self.runners: dict[str | None, list[Runner]] = {None: list(map(in_torch, self.stages))} if self.exits else {}
         self.graphs: list[Any] = []
-        if int8.suits(full.hardware):
+        runtime = int8.best_runtime(full.hardware)
+        if runtime == "torch":
+            self.runners[runtime] = int8.on_own_layers(full, self.exits)
+        elif runtime == "openvino":
             self.graphs = quantize(make_stages(Network(checkpoint.encoder(), full.network.head), self.exits), windows)
-            self.runners[True] = [int8.in_openvino(graph, full.hardware) for graph in self.graphs]
+            self.runners[runtime] = [int8.in_openvino(graph, full.hardware) for graph in self.graphs]
 
     def settle(
         self, choosing: Sequence[Example], confirming: Sequence[Example], max_drop: float
     ) -> tuple[Shortcuts, OptimizationSummary]:
         judge, seconds = self._baseline(choosing)
-        candidates = [own for is_int8 in self.runners for own in self._candidates(is_int8, judge, seconds)]
+        candidates = [own for runtime in self.runners for own in self._candidates(runtime, judge, seconds)]
         note(f"Speed, and points of {judge.metric} lost, on {len(choosing):,} rows:")
         note("\n".join(f"  {candidate}" for candidate in candidates))
         # A margin of one standard error, since the fastest that just passes has likely been lucky.
@@ -107,36 +110,34 @@ class Optimization:
         predictions, seconds = _timed(self.full, examples)
         return Judge(self.full.task, examples, predictions), seconds
 
-    def _cascade(self, is_int8: bool, confidence: float | None) -> Cascade:
-        return Cascade(self.full.encoder, self.runners[is_int8], confidence, self.full.budget)
+    def _cascade(self, runtime: str | None, confidence: float | None) -> Cascade:
+        return Cascade(self.full.encoder, self.runners[runtime], confidence, self.full.budget)
 
-    def _candidates(self, is_int8: bool, judge: Judge, full_seconds: float) -> Iterator[Candidate]:
+    def _candidates(self, runtime: str | None, judge: Judge, full_seconds: float) -> Iterator[Candidate]:
         """Every row goes through every stage once. What each confidence would do follows from that."""
         task, examples = self.full.task, judge.examples
         windows = task.windows(examples, self.full.tokenizer, self.full.max_length)
         flat = [window for own in windows for window in own]
-        logits, seconds = self._every_stage(is_int8, flat)
+        logits, seconds = self._every_stage(runtime, flat)
         lengths = np.array([len(window) for window in flat])
-        sure = np.array([sureness(torch.from_numpy(np.array(own))).numpy() for own in logits[:-1]]).reshape(
-            -1, len(flat)
-        )
+        at_exits = [torch.from_numpy(np.array(own)) for own in logits[:-1]]
         lowest = task.settings.get("review_below", 0)  # so that only the full model marks a row for review
         for confidence in (None, *(own for own in _CONFIDENCES if self.exits and own >= lowest)):
-            left_at = np.vstack([sure >= (confidence or 2), np.ones(len(flat), bool)]).argmax(0)
+            left_at = np.vstack([*(leaves(own, confidence) for own in at_exits), np.ones(len(flat), bool)]).argmax(0)
             reaching = [lengths[left_at >= stage].sum() / lengths.sum() for stage in range(len(seconds))]
             rows = (logits[stage][index] for index, stage in enumerate(left_at))
             scored = (
                 Scored(example, own, [next(rows) for _ in own]) for example, own in zip(examples, windows, strict=True)
             )
-            shortcuts = Shortcuts(sorted(self.exits), confidence, is_int8)
+            shortcuts = Shortcuts(sorted(self.exits), confidence, runtime)
             yield Candidate(
                 shortcuts, full_seconds / np.dot(seconds, reaching), *judge.drop(list(map(task.decode, scored)))
             )
 
     @torch.no_grad()
-    def _every_stage(self, is_int8: bool, windows: Sequence[Any]) -> tuple[list[list[np.ndarray]], np.ndarray]:
+    def _every_stage(self, runtime: str | None, windows: Sequence[Any]) -> tuple[list[list[np.ndarray]], np.ndarray]:
         """Each stage's logits for each window, and each stage's seconds."""
-        cascade = self._cascade(is_int8, None)
+        cascade = self._cascade(runtime, None)
         logits: list[dict[Any, np.ndarray]] = [{} for _ in self.stages]
         seconds = np.zeros(len(self.stages))
         with Progress("Measuring", len(windows)) as progress:

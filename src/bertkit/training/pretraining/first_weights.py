@@ -16,9 +16,9 @@ All of it is ordinary weights, which training is free to change.
 import math
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from bertkit.network.encoder import Block, Encoder
+from bertkit.network.encoder import Encoder
 from bertkit.network.layers import initialize
 from bertkit.network.pretraining_head import PretrainingNetwork
 from bertkit.training.pretraining.topics import TOPICS
@@ -39,8 +39,8 @@ def start_from_nothing(network: PretrainingNetwork, topics: Tensor, is_unseen: T
     deviation = 0.02 * (768 / encoder.config.width) ** 0.5  # BERT's at base width, and the same gain at any other
     initialize(network, deviation)
     for block in encoder.blocks:  # or their noise would drown what is set up below
-        block.attention_out.dense.weight.mul_(0.3)
-        block.contract.dense.weight.mul_(0.3)
+        for name in ("attention_out.dense.weight", "contract.dense.weight"):
+            block.get_parameter(name).mul_(0.3)
     _fill_embeddings(encoder, topics, is_unseen, deviation)
 
     first, second = ([_Head(encoder, layer, head) for head in (0, 1)] for layer in (0, 1))
@@ -66,7 +66,7 @@ def _fill_embeddings(encoder: Encoder, topics: Tensor, is_unseen: Tensor, deviat
     embeddings.get_parameter("segments.weight").zero_()[:, _SEGMENT] = 3 * deviation * torch.tensor([-1, 1])
 
 
-def _compare_topics(block: Block) -> None:
+def _compare_topics(block: nn.Module) -> None:
     """|a + b| - |a - b| has the sign of a·b, and two units of GELU make each absolute value."""
     inputs = block.get_parameter("expand.weight")[: 4 * _COMPARED].zero_().chunk(4)
     outputs = block.get_parameter("contract.dense.weight")[:, : 4 * _COMPARED].zero_()[_AGREEMENT].chunk(4)
