@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo install test bench pin
+.PHONY: demo install test bench bench-gpu pin
 
 demo: .venv/installed
 	$(BIN)/bertkit train examples/reviews.csv --out demo-model --layers 3 --overwrite
@@ -24,6 +24,9 @@ bench: .venv/installed-benchmarks
 	$(BIN)/python benchmarks/predict.py --data $(DATA)
 	$(BIN)/python benchmarks/train.py last whole --data $(DATA)
 	$(BIN)/python benchmarks/optimize.py banking77 --data $(DATA)
+
+bench-gpu: .venv/installed-benchmarks
+	$(BIN)/python benchmarks/gpu.py
 
 # Record the versions in .venv as the development environment. A local tag such as +cpu is for one platform only.
 pin:

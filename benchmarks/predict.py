@@ -1,8 +1,7 @@
-"""Prediction and embedding beside transformers and sentence-transformers, and the time to a first answer."""
+"""Prediction and embedding beside transformers, OpenVINO and sentence-transformers, and the time to a first answer."""
 
 import common
-import torch
-import transformers
+from peers import Peers
 
 import bertkit
 
@@ -10,32 +9,20 @@ PIPELINE = "import sys, transformers; print(transformers.pipeline('text-classifi
 SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def sorted_batches(folder, precision, batch_size):
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(folder, dtype=common.DTYPES[precision])
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-
-    @torch.inference_mode()
-    def predict(texts):
-        ids = sorted(tokenizer(texts, truncation=True, max_length=256)["input_ids"], key=len)
-        batches = (ids[start : start + batch_size] for start in range(0, len(ids), batch_size))
-        return [model(**tokenizer.pad({"input_ids": b}, return_tensors="pt")).logits.softmax(-1) for b in batches]
-
-    return predict
-
-
 def rates(args):
     folder = args.runs / "banking77"
     model = bertkit.load(folder, max_length=256, quiet=True)
     short, long = common.texts(args.data / "banking77/test.csv", 500), common.texts(args.data / "imdb/test.tsv.gz", 40)
-    for title, calls, batch_size in (
-        ("Long texts", [long], 4),
-        ("Short texts", [short], 32),
-        ("One short text at a time", [[text] for text in short[:60]], 1),
+    peers = Peers(folder, 256)
+    runs = {f"transformers {p}": peers.transformers(p) for p in common.PEER_PRECISIONS} | {"OpenVINO": peers.openvino()}
+    for title, calls, sizes in (
+        ("Long texts", [long], (1, 4)),
+        ("Short texts", [short], (16, 64)),
+        ("One short text at a time", [[text] for text in short[:60]], (1,)),
     ):
-        functions = {"bertkit": model.predict}
-        functions |= {f"transformers {p}": sorted_batches(folder, p, batch_size) for p in common.PEER_PRECISIONS}
-        for function in functions.values():
-            function(calls[0][:4])
+        trial = calls[0][: len(calls[0]) // 2 + 1]
+        functions = {"bertkit": model.predict} | {n: peers.at_its_best(run, trial, sizes) for n, run in runs.items()}
+        model.predict(calls[0][:4])
         seconds = common.in_turns({name: lambda f=f, calls=calls: list(map(f, calls)) for name, f in functions.items()})
         common.report_rates(title, sum(map(len, calls)), "texts", seconds)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 import bertkit
 
-SETS = {"banking77": ("train.csv", "test.csv", None, None), "imdb": ("train.tsv.gz", "test.tsv.gz", 5000, 2500)}
+SETS = {"banking77": ("train.csv", "test.csv", None, None), "imdb": ("train.tsv.gz", "test.tsv.gz", 5000, 2000)}
 
 
 def sides(args):
