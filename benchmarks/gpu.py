@@ -62,7 +62,7 @@ def predict(folder, rows, hardware):
 
 def train(folder, rows, hardware):
     """One epoch of all layers, with tokenisation and validation left out on both sides."""
-    data = TrainingData.read(rows, rows[:2], None, DataOptions(), 0)
+    data = TrainingData.read(rows, [{"text": "word1", "label": 0}], None, DataOptions(), 0)
     prepared = Preparation(data, bertkit.load(folder, device="cpu").checkpoint, hardware, Team())
     plan = prepared.plan(TrainOptions("all", 1, batch_size=BATCH, max_length=LENGTH))
     job = FineTuning(prepared.base, prepared.material(LENGTH), plan, None, hardware, Team(), 0)

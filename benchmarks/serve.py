@@ -40,7 +40,7 @@ def server(*command):
 
 
 def our_server(args):
-    return server("-m", "bertkit", "serve", args.runs / "banking77", "--quiet", "--port")
+    return server("-m", "bertkit", "serve", args.runs / args.model, "--quiet", "--port")
 
 
 async def wait_until_up(url):
@@ -77,12 +77,12 @@ async def load(url, texts, clients):
 def rates(args):
     texts, model = (
         common.texts(args.data / "banking77/test.csv", 1000),
-        bertkit.load(args.runs / "banking77", quiet=True),
+        bertkit.load(args.runs / args.model, quiet=True),
     )
     model.predict(texts[:2])
     offline = len(texts) / common.in_turns({"offline": lambda: model.predict(texts)}, 1)["offline"]
     dtype = str(common.DTYPES[common.PEER_PRECISIONS[-1]]).removeprefix("torch.")
-    with our_server(args) as (ours, _), server("-c", PEER, args.runs / "banking77", dtype) as (theirs, _):
+    with our_server(args) as (ours, _), server("-c", PEER, args.runs / args.model, dtype) as (theirs, _):
         for name, url, count in (("bertkit", ours, 1000), ("pipeline", theirs, 250)):
             rate, latencies = asyncio.run(load(url, texts[:count], 32))
             p50, p99 = np.percentile(latencies, [50, 99])
@@ -124,7 +124,7 @@ async def overload(url, child, expected, rate, seconds):
 def soak(args):
     """At twice the rate that it can serve."""
     texts = common.texts(args.data / "banking77/test.csv", 300)
-    results = bertkit.load(args.runs / "banking77", quiet=True).predict(texts)
+    results = bertkit.load(args.runs / args.model, quiet=True).predict(texts)
     with our_server(args) as (url, child):
         capacity, _ = asyncio.run(load(url, texts * 2, 64))
         expected = {text: result.score for text, result in zip(texts, results, strict=True)}
@@ -132,6 +132,6 @@ def soak(args):
 
 
 if __name__ == "__main__":
-    args = common.arguments(__doc__, ["rates", "soak"], seconds=600)
+    args = common.arguments(__doc__, ["rates", "soak"], seconds=600, model="banking77")
     for part in args.parts:
         globals()[part](args)

@@ -1,12 +1,14 @@
 """One thread runs the model. Whatever waits when it comes free goes into one batch, so an idle server adds no wait."""
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
+from bertkit.network.hardware import release_freed_memory
 from bertkit.progress import silenced
 from bertkit.server import limits
 from bertkit.tasks import Example
@@ -14,6 +16,7 @@ from bertkit.tasks import Example
 Function = Callable[[list[Example]], Sequence[Any]]  # one result for each example
 
 _CHARACTERS_IN_A_BATCH = 16_000  # enough to fill the matrix units, and little to wait behind
+_SECONDS_BETWEEN_TIDYINGS = 20.0
 
 
 @dataclass(eq=False)
@@ -29,6 +32,7 @@ class Batcher:
         self.waiting: deque[_Request] = deque()
         self._characters = 0
         self._on_batch = on_batch
+        self._tidied = time.monotonic()
         self._worker: asyncio.Task | None = None
         self.thread = ThreadPoolExecutor(1, "model", initializer=silenced.set, initargs=(True,))
 
@@ -50,6 +54,9 @@ class Batcher:
     async def _work(self) -> None:
         while self.waiting:
             await self._answer(self._take())
+            if time.monotonic() - self._tidied > _SECONDS_BETWEEN_TIDYINGS:
+                self._tidied = time.monotonic()
+                self.thread.submit(release_freed_memory)
             await asyncio.sleep(0)  # let the answers leave, and what has arrived join the queue
 
     def _take(self) -> list[_Request]:
