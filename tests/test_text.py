@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import samples
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -89,3 +90,12 @@ def test_phrases_match_whole_words_in_any_case():
 def test_sentence_ends():
     text = "Dr. Lee left. Why? 雨だ。「行く！」と3.5 more"
     assert [text[:end][-2:] for end in sentence_ends(text)] == ["t.", "y?", "だ。", "！」"]
+
+
+@pytest.mark.parametrize("padding", ["", " " * 5000])
+def test_a_very_long_text_gives_the_window_that_splitting_all_of_it_would(tiny, padding):
+    tokenizer, text = tiny.predictor.tokenizer, f"First {padding}{' '.join(samples.review_texts())}{padding} last"
+    inputs = [(text,), ("Short.", text), (text, text[::-1])]
+    quick, whole = (tokenizer.windows(inputs, 32, offsets=offsets) for offsets in (False, True))
+    assert [(w.ids.tolist(), w.truncated) for w in quick] == [(w.ids.tolist(), True) for w in whole]
+    assert (tokenizer._ends(text, 32) == text) == bool(padding)

@@ -13,6 +13,7 @@ from bertkit.text.windows import Pieces, Template, Window
 
 HTML_BREAKS = r" ?(?:<[bB][rR]\s*/?>\s*)+"
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_CHARACTERS_FOR_A_PIECE = 24  # several times the usual
 _TEXTS_AT_ONCE = 512  # the library's results are large, and are dropped as soon as they are arrays
 
 
@@ -51,7 +52,8 @@ class Tokenizer:
 
     def windows(self, inputs: Sequence[Sequence[str]], max_length: int, *, offsets: bool = False) -> list[Window]:
         """One window for each input, which is one text or a pair."""
-        pieces = self.split((text for texts in inputs for text in texts), offsets=offsets)
+        flat = (text if offsets else self._ends(text, max_length) for texts in inputs for text in texts)
+        pieces = self.split(flat, offsets=offsets)
         return [self.template.fit([next(pieces) for _ in texts], max_length) for texts in inputs]
 
     def to_ids(self, pieces: Iterable[str]) -> list[int]:
@@ -64,6 +66,14 @@ class Tokenizer:
     def spell(self, piece_id: int) -> str:
         """A piece as it would be written, without a byte-level vocabulary's code for it."""
         return self.backend.decode([piece_id], skip_special_tokens=False).strip()
+
+    def _ends(self, text: str, max_length: int) -> str:
+        """A very long text without its middle, which no window would hold."""
+        reach = _CHARACTERS_FOR_A_PIECE * max_length
+        if len(text) < 8 * reach:
+            return text
+        ends = [text[:reach], text[-reach:]]
+        return " ".join(ends) if all(len(pieces) > 2 * max_length for pieces in self.split(ends)) else text
 
     def _encode(self, texts: list[str], offsets: bool) -> Iterator[Pieces]:
         encode = self.backend.encode_batch if offsets else self.backend.encode_batch_fast
