@@ -39,11 +39,10 @@ def split(examples: Sequence[Example], task: Task, seed: int) -> tuple[list[Exam
 
 
 def thin(examples: Sequence[Example], task: Task, share: float) -> list[Example]:
-    """An even share of each stratum, and at least one example of it, in their own order."""
-    strata: dict[str, list[int]] = {}
-    for place in np.random.default_rng(0).permutation(len(examples)).tolist():
-        strata.setdefault(task.stratum(examples[place]), []).append(place)
-    kept = (place for places in strata.values() for place in places[: math.ceil(share * len(places))])
+    """An even share of each stratum, in the examples' own order."""
+    shuffled = np.random.default_rng(0).permutation(len(examples)).tolist()
+    by_stratum = np.array(sorted(shuffled, key=lambda place: task.stratum(examples[place])), dtype=int)
+    kept = by_stratum[np.linspace(0, len(examples) - 1, math.ceil(share * len(examples)), dtype=int)]
     return [examples[place] for place in sorted(kept)]
 
 
