@@ -9,7 +9,7 @@ from torch import Tensor
 from bertkit.checkpoint import Checkpoint
 from bertkit.errors import InputError
 from bertkit.inference.batching import chunks, one_ahead, pack, run_in_passes
-from bertkit.network.hardware import Hardware
+from bertkit.network.hardware import Hardware, release_freed_memory
 from bertkit.network.heads import Network
 from bertkit.network.kernels import freeze
 from bertkit.network.team import Team
@@ -20,6 +20,7 @@ from bertkit.tasks import TASKS, Example, Scored, Task
 from bertkit.text import Window
 
 _CHARACTERS_AT_ONCE = 400_000  # bounds memory, and still gives sorting enough windows of each length
+_CHUNKS_BETWEEN_TIDYINGS = 4
 
 
 class Predictor:
@@ -96,7 +97,11 @@ def share_of(progress: Progress | None, rows: int, windows: Sequence[Window]) ->
 
 
 def in_chunks(examples: Iterable[Example]) -> Iterator[list[Example]]:
-    return chunks(examples, lambda example: 50 + sum(map(len, example.texts)), _CHARACTERS_AT_ONCE)
+    every_chunk = chunks(examples, lambda example: 50 + sum(map(len, example.texts)), _CHARACTERS_AT_ONCE)
+    for number, chunk in enumerate(every_chunk, start=1):
+        if number % _CHUNKS_BETWEEN_TIDYINGS == 0:
+            release_freed_memory()
+        yield chunk
 
 
 def score(
