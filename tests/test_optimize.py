@@ -120,4 +120,4 @@ def test_an_int8_layer_is_close_for_every_row_whatever_its_neighbours(dtype):
     given = layer(rows.to(dtype))
     assert given.dtype == dtype and ((given - expected).norm(dim=1) < 0.03 * expected.norm(dim=1)).all()
     among_many = layer(rows.repeat(50, 1).to(dtype))[:6]  # on the other kernel
-    assert ((among_many - given).norm(dim=1) < 0.005 * expected.norm(dim=1)).all()
+    torch.testing.assert_close(among_many, given)

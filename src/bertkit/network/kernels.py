@@ -100,11 +100,11 @@ class Int8Dense(Dense):
         self.weight, self.bias, self.activation = dense.weight, dense.bias, dense.activation
         # Weights have 7 bits, since without VNNI units sums of 8-bit products overflow.
         self.steps = self.weight.float().abs().amax(1).clamp(min=1e-12) / 63
-        self.zeros = torch.zeros_like(self.steps, dtype=torch.long)
+        self.unscaled = torch.ones_like(self.steps), torch.zeros_like(self.steps, dtype=torch.long)
 
     @cached_property
     def for_many_rows(self) -> Tensor:
-        return torch.ops.onednn.qlinear_prepack((self.weight / self.steps[:, None]).round_().to(torch.int8), None)
+        return torch.ops.onednn.qlinear_prepack(self._whole_weights().to(torch.int8), None)
 
     @cached_property
     def for_few_rows(self) -> Any:
@@ -112,19 +112,22 @@ class Int8Dense(Dense):
         if not hasattr(torch, "quantize_per_channel") or torch.backends.quantized.engine not in ("x86", "fbgemm"):
             return None
         with warnings.catch_warnings(action="ignore"):
-            integers = torch.quantize_per_channel(self.weight.float(), self.steps, self.zeros, 0, torch.qint8)
+            integers = torch.quantize_per_channel(self._whole_weights(), *self.unscaled, 0, torch.qint8)
         return torch.ops.quantized.linear_prepack(integers, None)
 
     def forward(self, x: Tensor) -> Tensor:
         steps = torch.maximum(x.amax(-1, keepdim=True), -x.amin(-1, keepdim=True)).float().clamp_(min=1e-12) / 127
-        sums = self._sums(x * steps.reciprocal())
+        sums = self._sums((x * steps.reciprocal()).round_()).mul_(self.steps)
         return ACTIVATIONS[self.activation](torch.addcmul(self.bias, sums, steps, out=sums)).to(x.dtype)
 
+    def _whole_weights(self) -> Tensor:
+        return (self.weight / self.steps[:, None]).round_()
+
     def _sums(self, rows: Tensor) -> Tensor:
-        """`rows` lie within ±127, and both kernels take them rounded, with 128 added."""
+        """Whole numbers in and out, so both kernels agree exactly: the next rounding would magnify any difference."""
         if rows.shape[:-1].numel() <= _FEW_ROWS and self.for_few_rows is not None:
             return torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(rows, 1.0, 128, self.for_few_rows)
-        inputs, weights = (rows.add_(128.5).to(torch.uint8), 1.0, 128), (self.for_many_rows, self.steps, self.zeros)
+        inputs, weights = (rows.add_(128).to(torch.uint8), 1.0, 128), (self.for_many_rows, *self.unscaled)
         return torch.ops.onednn.qlinear_pointwise(*inputs, *weights, None, 1.0, 0, torch.float32, "none", [], "")
 
 
