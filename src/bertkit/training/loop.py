@@ -75,8 +75,7 @@ def run(
         while state.step < schedule.steps:
             state.losses.append(_step(job, schedule, team, optimizer, state.step))
             share_of_time = min((time.monotonic() - began) / max(schedule.deadline - began, 1e-9), 1)
-            due = first_step + int(share_of_time * (schedule.steps - first_step))
-            due, signal = map(max, zip(*team.gather((due, interrupts.signal)), strict=True))
+            due = max(team.gather(first_step + int(share_of_time * (schedule.steps - first_step))))
             before, state.step, steps_run = state.step, max(state.step + 1, due), steps_run + 1
             progress.advance(state.step - before)
             ends_period = state.step // schedule.validate_every > before // schedule.validate_every
@@ -84,6 +83,7 @@ def run(
                 job.network.eval()
                 metrics = job.validate()
                 on_validation(state.record(metrics, job.merit(metrics)))
+            signal = max(team.gather(interrupts.signal))
             if team.leads and (signal or time.monotonic() - last_save >= save_every):
                 state.save()
                 last_save = time.monotonic()
