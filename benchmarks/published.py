@@ -1,7 +1,5 @@
 """Other people's fine-tuned models: their scores here, and tagging and answering speed beside transformers."""
 
-import itertools
-
 import common
 import torch
 import transformers
@@ -44,7 +42,7 @@ def speed(args):
         name, data, kind, count = SETS[task]
         model = bertkit.load(name, quiet=True)
         examples = model.read_labelled(args.data / data, {}).examples
-        inputs = [example.texts for example in itertools.islice(examples[:: len(examples) // count], count)]
+        inputs = [example.texts for example in examples[:: len(examples) // count][:count]]
         peer = sorted_batches(name, kind, 32 if task == "tag" else 4)
         contenders = {"bertkit": lambda m=model, i=inputs: m.predict(i), "transformers": lambda p=peer, i=inputs: p(i)}
         common.report_rates(name, count, "texts", common.in_turns(contenders))

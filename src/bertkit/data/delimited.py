@@ -82,9 +82,8 @@ class _Reading:
                 cells = [*cells, *[""] * width][:width]
             if "'" in raw[0] or len(raw) > 1:
                 cells = [unguard_formula(cell) for cell in cells]
-            if number != layout.total_row and (
-                width == 1 or cells != layout.header
-            ):  # joined files repeat their header
+            repeats_header = width > 1 and cells == layout.header  # as joined files do
+            if not repeats_header and number != layout.total_row:
                 yield Row(number, dict(zip(columns, cells, strict=True)))
 
     def check(self) -> tuple[Layout, bool]:
