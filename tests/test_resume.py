@@ -105,9 +105,9 @@ def test_a_cache_that_was_cut_in_mid_batch_is_completed(tiny, tmp_path, monkeypa
     monkeypatch.setattr(type(tiny.predictor.hardware), "piece_budget", lambda self, width: 60)
     windows = tiny.predictor.tokenizer.windows([(row["text"],) for row in ROWS], 64)
     layers = frozen.FrozenLayers(tiny.predictor.encoder, tiny.predictor.hardware, 1, first_only=True)
-    frozen.StateCache(layers, windows, tmp_path / "whole")
+    frozen.StateCache({layers: windows}, tmp_path / "whole")
     (tmp_path / "cut").write_bytes((tmp_path / "whole").read_bytes()[:50_001])
-    frozen.StateCache(layers, windows, tmp_path / "cut")
+    frozen.StateCache({layers: windows}, tmp_path / "cut")
     assert (tmp_path / "cut").read_bytes() == (tmp_path / "whole").read_bytes()
 
 

@@ -10,7 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from bertkit.inference.streams import side_by_side, stream_count
 from bertkit.network.layouts import Packed
+from bertkit.network.transfer import send
 from bertkit.text import Window
 
 T = TypeVar("T")
@@ -61,7 +63,7 @@ def pack(windows: Sequence[Window], device: torch.device) -> Batch:
     spans = [span for window in windows for span in (window.second_segment, len(window) - window.second_segment)]
     segments = np.repeat(np.arange(len(spans)) % 2, spans)
     layout = Packed([len(window) for window in windows], device)
-    return Batch(torch.from_numpy(ids).to(device), torch.from_numpy(segments).to(device), layout)
+    return Batch(send(ids, device), send(segments, device), layout)
 
 
 def pad(windows: Sequence[Window], device: torch.device) -> tuple[Tensor, Tensor, Tensor]:
@@ -78,16 +80,22 @@ def run_in_passes(
     windows: Sequence[Window],
     budget: int,
     *,
+    streams: int = 1,
     row_per_piece: bool = False,
     advance: Callable[[int], None] | None = None,
 ) -> list[np.ndarray]:
-    """What `forward` gives for each window, in the order of `windows`. `advance` is told the pieces done."""
+    """What `forward` gives for each window, in the order of `windows`. `advance` is told the pieces done.
+
+    Up to `streams` threads may call `forward` at once.
+    """
+    batches, outputs = list(passes(windows, len, budget)), []
+    for batch, output in zip(batches, side_by_side(forward, batches, stream_count(streams, len(batches))), strict=True):
+        outputs.append(output)  # fetched below, so that a GPU has the next pass queued while it works
+        if advance:
+            advance(sum(map(len, batch)))
     results: dict[Window, np.ndarray] = {}
-    with torch.no_grad():
-        for batch in passes(windows, len, budget):
-            rows = forward(batch).float().cpu().numpy()
-            edges = np.cumsum([len(window) for window in batch])
-            results.update(zip(batch, np.split(rows, edges[:-1]) if row_per_piece else rows, strict=True))
-            if advance:
-                advance(int(edges[-1]))
+    for batch, output in zip(batches, outputs, strict=True):
+        rows = output.float().cpu().numpy()
+        edges = np.cumsum([len(window) for window in batch])
+        results.update(zip(batch, np.split(rows, edges[:-1]) if row_per_piece else rows, strict=True))
     return [results[window] for window in windows]

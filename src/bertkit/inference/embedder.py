@@ -55,7 +55,9 @@ class Embedder:
 
     def vectors(self, windows: Sequence[Window], progress: Progress | None = None) -> np.ndarray:
         advance = share_of(progress, len(windows), windows)
-        rows = run_in_passes(self._forward, windows, self.predictor.budget, advance=advance)
+        rows = run_in_passes(
+            self._forward, windows, self.predictor.budget, streams=self.predictor.hardware.streams, advance=advance
+        )
         return np.array(rows, dtype=np.float32).reshape(-1, self.width)
 
     def embed(self, examples: Iterable[Example], progress: Progress | None = None) -> Iterator[np.ndarray]:

@@ -37,6 +37,7 @@ class OptimizedPredictor(Predictor):
         vars(self).update(vars(plain))
         self.cascade = cascade
         self.pieces_at_once = plain.budget * PASSES_AT_ONCE
+        self.streams = 1
         self._cuts = [plain if stage.exit_head is None else copy.copy(plain) for stage in stages]
         for cut, stage in zip(self._cuts, stages, strict=True):
             if stage.exit_head is not None:

@@ -31,6 +31,7 @@ class Predictor:
         self.encoder = freeze(hardware.place(checkpoint.encoder()))
         self.budget = hardware.piece_budget(checkpoint.config.width)
         self.pieces_at_once = self.budget  # that `forward` is handed
+        self.streams = hardware.streams  # that may call it at once
         self.reads_ahead = hardware.device.type != "cpu"  # only then are the cores free to tokenise meanwhile
         self.has_given_length = max_length is not None
         if max_length is None and checkpoint.manifest:
@@ -60,15 +61,16 @@ class Predictor:
         return [self] * len(windows)
 
     def logits(self, windows: Sequence[Window]) -> list[np.ndarray]:
+        row_per_piece = not self.task.head_kind.reads_first
         return run_in_passes(
-            self.forward, windows, self.pieces_at_once, row_per_piece=not self.task.head_kind.reads_first
+            self.forward, windows, self.pieces_at_once, streams=self.streams, row_per_piece=row_per_piece
         )
 
     def score(
         self, examples: Sequence[Example], progress: Progress | None = None, *, offsets: bool = False
     ) -> list[Scored]:
         windows = self.task.windows(examples, self.tokenizer, self.max_length, offsets)
-        return score(self.task, self.forward, examples, windows, self.pieces_at_once, progress)
+        return score(self.task, self.forward, examples, windows, self.pieces_at_once, self.streams, progress)
 
     def predict(
         self, examples: Iterable[Example], progress: Progress | None = None, team: Team | None = None
@@ -82,7 +84,7 @@ class Predictor:
                 yield chunk, usable, self.task.windows(usable, self.tokenizer, self.max_length)
 
         for chunk, usable, windows in one_ahead(tokenised()) if self.reads_ahead else tokenised():
-            scored = score(self.task, self.forward, usable, windows, self.pieces_at_once, progress)
+            scored = score(self.task, self.forward, usable, windows, self.pieces_at_once, self.streams, progress)
             results = iter(team.merge([self.task.decode(own) for own in scored]))
             if progress:
                 progress.advance(len(chunk) - len(usable))
@@ -110,10 +112,12 @@ def score(
     examples: Sequence[Example],
     windows: Sequence[Sequence[Window]],
     budget: int,
+    streams: int,
     progress: Progress | None = None,
 ) -> list[Scored]:
     """Run every example's windows, and hand each example its logits. `progress` counts examples."""
     flat = [window for own in windows for window in own]
     advance = share_of(progress, len(examples), flat)
-    logits = iter(run_in_passes(forward, flat, budget, row_per_piece=not task.head_kind.reads_first, advance=advance))
+    row_per_piece = not task.head_kind.reads_first
+    logits = iter(run_in_passes(forward, flat, budget, streams=streams, row_per_piece=row_per_piece, advance=advance))
     return [Scored(example, own, [next(logits) for _ in own]) for example, own in zip(examples, windows, strict=True)]

@@ -21,12 +21,13 @@ class Hardware:
     device: torch.device
     precision: str
     threads: int
+    is_precision_given: bool = False
 
     @classmethod
     def choose(cls, device: str = "auto", precision: str = "auto", threads: int | None = None) -> "Hardware":
         """Settle the options, and set the process's threads to match."""
-        chosen = _device(device)
-        if precision == "auto":
+        chosen, is_precision_given = _device(device), precision != "auto"
+        if not is_precision_given:
             precision = "bf16" if has_bf16_units(chosen) else "fp32"
         if precision not in _DTYPES:
             raise InputError(f"--precision must be auto, fp32 or bf16, not '{precision}'.")
@@ -37,7 +38,7 @@ class Hardware:
         torch.set_num_threads(threads)
         os.environ.setdefault("RAYON_NUM_THREADS", str(threads))  # the tokenizer's
         _reuse_freed_memory()
-        return cls(chosen, precision, threads)
+        return cls(chosen, precision, threads, is_precision_given)
 
     @property
     def dtype(self) -> torch.dtype:
@@ -48,9 +49,18 @@ class Hardware:
         return encoder.to(self.device)
 
     def piece_budget(self, width: int) -> int:
-        """Pieces in one pass: enough to fill the matrix units, few enough to stay in a CPU's cache."""
-        pieces_at_base_width = 1024 * max(1, min(self.threads // 4, 4)) if self.device.type == "cpu" else 8192
+        """Pieces in one pass: enough to fill the matrix units, few enough for a CPU's cache or a GPU's memory."""
+        if self.device.type == "cuda":
+            gigabytes = torch.cuda.get_device_properties(self.device).total_memory / 2**30
+            pieces_at_base_width = min(2 ** round(math.log2(gigabytes) + 10) // self.dtype.itemsize, 32768)
+        else:
+            pieces_at_base_width = 1024 * max(1, min(self.threads // 4, 4))
         return pieces_at_base_width * 768 // max(width, 192)
+
+    @property
+    def streams(self) -> int:
+        """How many passes may run side by side. More than four would queue for Python's lock."""
+        return 4 if self.device.type == "cpu" else 1
 
     def __str__(self) -> str:
         if self.device.type == "cpu":

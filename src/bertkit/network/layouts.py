@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
+
+from bertkit.network.transfer import send
 
 
 class Layout(Protocol):
@@ -29,7 +31,8 @@ class Layout(Protocol):
 class Packed:
     """Windows end to end, `[pieces, width]`, with no padding.
 
-    Neighbours of equal length are attended to in one call, so sort windows by length.
+    On a CPU, neighbours of equal length are attended to in one call, so sort windows by length. On a GPU each call
+    costs more than padding would, so what flash attention does not cover is padded for the moment.
     """
 
     def __init__(self, lengths: Sequence[int], device: torch.device | str = "cpu") -> None:
@@ -37,12 +40,11 @@ class Packed:
         self.device = device
         self.runs = [(len(list(run)), length) for length, run in groupby(self.lengths)]
         self._edges = np.cumsum([0, *self.lengths])
-        self.edges = torch.as_tensor(self._edges, dtype=torch.int32, device=device)
+        self.edges = send(self._edges.astype(np.int32), device)
 
     @cached_property
     def positions(self) -> Tensor:
-        positions = np.arange(self._edges[-1]) - np.repeat(self._edges[:-1], self.lengths)
-        return torch.as_tensor(positions, device=self.device)
+        return send(np.arange(self._edges[-1]) - np.repeat(self._edges[:-1], self.lengths), self.device)
 
     def first(self, states: Tensor) -> Tensor:
         return states.index_select(0, self.edges[:-1])
@@ -54,15 +56,26 @@ class Packed:
             longest = max(self.lengths)
             query, key, value = qkv.unbind(1)
             return varlen_attn(query, key, value, self.edges, self.edges, longest, longest)  # type: ignore[return-value]
+        if _prefers_padding(qkv):
+            padded = self._padding
+            return padded.layout.attend(padded.fill(qkv)).flatten(0, 1).index_select(0, padded.real)
         return _join([_attend(run).flatten(0, 1) for run in self.by_run(qkv)])
 
     def gather(self, probes: Tensor, states: Tensor) -> Tensor:
+        if _prefers_padding(states):
+            padded = self._padding
+            return padded.layout.weigh(probes, padded.fill(states)) @ padded.fill(self._gathered(states))
         queries = probes.split([count for count, _ in self.runs])
         runs = zip(queries, self.by_run(states), self.by_run(self._gathered(states)), strict=True)
         return _join([(query @ keys.transpose(-1, -2)).softmax(-1) @ values for query, keys, values in runs])
 
     def _gathered(self, states: Tensor) -> Tensor:
         return states
+
+    @cached_property
+    def _padding(self) -> "_Padding":
+        mask = np.arange(max(self.lengths)) < np.array(self.lengths)[:, None]
+        return _Padding(Padded(send(mask, self.device)), send(np.flatnonzero(mask), self.device))
 
     def by_run(self, packed: Tensor) -> list[Tensor]:
         """A `[windows, length, ...]` view of each run of equal lengths."""
@@ -106,7 +119,11 @@ class Padded:
         return _attend(qkv, self.mask[:, None, None, :])
 
     def gather(self, probes: Tensor, states: Tensor) -> Tensor:
-        return self._weigh(probes @ states.transpose(-1, -2), self.mask[:, None, :]) @ states
+        return self.weigh(probes, states) @ states
+
+    def weigh(self, probes: Tensor, states: Tensor) -> Tensor:
+        """The share of each piece in what each probe gathers."""
+        return self._weigh(probes @ states.transpose(-1, -2), self.mask[:, None, :])
 
     def _weigh(self, scores: Tensor, mask: Tensor) -> Tensor:
         return scores.masked_fill(~mask, torch.finfo(scores.dtype).min).softmax(-1)
@@ -131,6 +148,21 @@ class Watched(Padded):
     def _weigh(self, scores: Tensor, mask: Tensor) -> Tensor:
         self.attention.append(super()._weigh(scores, mask))
         return self.attention[-1]
+
+
+class _Padding(NamedTuple):
+    """The padded twin of a packed layout."""
+
+    layout: Padded
+    real: Tensor  # where each packed piece lies among the padded ones
+
+    def fill(self, packed: Tensor) -> Tensor:
+        blank = packed.new_zeros(self.layout.mask.numel(), *packed.shape[1:])
+        return blank.index_copy_(0, self.real, packed).unflatten(0, self.layout.mask.shape)
+
+
+def _prefers_padding(states: Tensor) -> bool:
+    return not states.is_cpu
 
 
 def _by_head(qkv: Tensor) -> tuple[Tensor, ...]:

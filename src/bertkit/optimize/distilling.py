@@ -31,7 +31,7 @@ def distil_exits(teacher: Predictor, windows: Sequence[Window], scratch: Path, s
     taps = _Taps(teacher, exit_depths(teacher.encoder.config.layers))
     if not taps.depths:
         return {}
-    job = _Distilling(StateCache(taps, windows, scratch / "taps.bin"), taps, windows, teacher.task.outputs, seed)
+    job = _Distilling(StateCache({taps: windows}, scratch / "taps.bin"), taps, windows, teacher.task.outputs, seed)
     loop.run(job, loop.Schedule(len(job.batches), len(job.batches), seed), Team())
     return {depth: head.requires_grad_(False) for depth, head in zip(taps.depths, job.exits, strict=True)}
 

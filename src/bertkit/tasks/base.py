@@ -13,6 +13,7 @@ from torch import Tensor
 from bertkit.data import Columns, Row, Table, cell_text, find_columns
 from bertkit.errors import InputError
 from bertkit.network.heads import Head, HeadKind
+from bertkit.network.transfer import send
 from bertkit.records import Prediction
 from bertkit.settings import DataOptions
 from bertkit.text import Tokenizer, Window
@@ -193,7 +194,7 @@ def log_odds(logits: Tensor, index: int) -> Tensor:
 def ragged_cross_entropy(logits: Tensor, counts: list[int], samples: Sequence[Sample]) -> Tensor:
     """The summed loss where each sample picks among its own number of rows."""
     padded = torch.nn.utils.rnn.pad_sequence(list(logits.split(counts)), batch_first=True, padding_value=-torch.inf)
-    targets = torch.tensor([sample.target for sample in samples], device=logits.device)
+    targets = send([sample.target for sample in samples], logits.device)
     return F.cross_entropy(padded, targets, reduction="sum")
 
 

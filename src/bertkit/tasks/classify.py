@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
-import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from bertkit.data import label_key
 from bertkit.errors import InputError
+from bertkit.network.transfer import send
 from bertkit.records import Classification
 from bertkit.tasks.base import Example, Focus, Sample, Scored, log_odds
 from bertkit.tasks.calibration import fit_temperature, softmax
@@ -63,7 +63,7 @@ class Classify(NamedLabels):
         return [sample for sample in samples for _ in range(repeats[sample.target])]
 
     def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
-        targets = torch.tensor([sample.target for sample in samples], device=logits.device)
+        targets = send([sample.target for sample in samples], logits.device)
         return F.cross_entropy(logits, targets, reduction="sum")
 
     def calibrate(self, validation: Sequence[Scored]) -> tuple[float, float]:

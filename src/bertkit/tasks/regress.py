@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
-import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from bertkit.data import Columns, Table, cell_number, cell_text
 from bertkit.errors import InputError
+from bertkit.network.transfer import send
 from bertkit.records import Value
 from bertkit.settings import DataOptions
 from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task
@@ -70,7 +70,7 @@ class Regress(Task):
         return []  # its scale is folded into its head
 
     def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
-        targets = torch.tensor([sample.target for sample in samples], device=logits.device)
+        targets = send([sample.target for sample in samples], logits.device)
         return F.mse_loss(logits[:, 0], targets, reduction="sum")
 
     def calibrate(self, validation: Sequence[Scored]) -> tuple[float, float]:

@@ -14,6 +14,7 @@ from bertkit.data import Columns, Row, Table, annotations, find_columns, label_k
 from bertkit.data.annotations import Mention, split_tag, tag_runs
 from bertkit.errors import InputError
 from bertkit.network.heads import Head, HeadKind
+from bertkit.network.transfer import send
 from bertkit.progress import plural, warn
 from bertkit.records import Entities, Entity
 from bertkit.settings import DataOptions
@@ -110,7 +111,7 @@ class Tag(Task):
         return [(row, old.labels.index(tag)) for row, tag in enumerate(self.labels) if tag in old.labels]
 
     def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
-        targets = torch.from_numpy(np.concatenate([sample.target for sample in samples])).to(logits.device)
+        targets = send(np.concatenate([sample.target for sample in samples]), logits.device)
         return F.cross_entropy(logits, targets, ignore_index=_IGNORED, reduction="sum")
 
     def decode(self, scored: Scored) -> Entities:

@@ -104,7 +104,8 @@ class FineTuning:
 
     def score_validation(self) -> list[Scored]:
         examples, windows = self.material.validation, self.material.validation_windows
-        mine = score(self.task, self.forward, self.team.share(examples), self.team.share(windows), self.budget)
+        share, streams = self.team.share, self.hardware.streams
+        mine = score(self.task, self.forward, share(examples), share(windows), self.budget, streams)
         return list(map(Scored, examples, windows, self.team.merge([scored.logits for scored in mine])))
 
     def calibrate(self) -> list[Scored]:

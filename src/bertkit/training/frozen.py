@@ -4,8 +4,10 @@ The file is only ever appended to, in a fixed order, so its size says how far a 
 It is read through a memory map: the system keeps it in memory while there is room, and on disk otherwise.
 """
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -13,12 +15,16 @@ from torch import Tensor
 
 from bertkit import atomic
 from bertkit.inference.batching import pack, passes
+from bertkit.inference.streams import side_by_side, stream_count
 from bertkit.network.encoder import Encoder
 from bertkit.network.hardware import Hardware
+from bertkit.network.transfer import send
 from bertkit.progress import Progress, note, plural
 from bertkit.text import Window
 
 _STORED_TYPE = np.dtype(np.float16)  # normalised states are far inside its range, and it is finer than bf16
+_WINDOWS_COMPARED = 8
+_LOWEST_COSINE = 0.98
 
 
 class FrozenLayers:
@@ -35,6 +41,11 @@ class FrozenLayers:
             states = self.encoder.embed(ids, segments, layout)
             return self.encoder.run(states, layout, stop=self.depth, first_only=self.first_only)
 
+    def resembles(self, other: "FrozenLayers", windows: Sequence[Window]) -> bool:
+        """Whether both give nearly the same states, for a few of the windows."""
+        few = sorted(windows[:: math.ceil(len(windows) / _WINDOWS_COMPARED)], key=len)
+        return bool(torch.cosine_similarity(self(few), other(few)).mean() >= _LOWEST_COSINE)
+
     def stored_bytes(self, windows: Sequence[Window]) -> int:
         rows = len(windows) if self.first_only else sum(map(len, windows))
         return rows * self.width * _STORED_TYPE.itemsize
@@ -43,33 +54,48 @@ class FrozenLayers:
 class StateCache:
     """The same states, computed once for the given windows."""
 
-    def __init__(self, layers: FrozenLayers, windows: Sequence[Window], path: Path) -> None:
+    def __init__(self, work: Mapping[FrozenLayers, Sequence[Window]], path: Path) -> None:
+        """`work` gives the windows for each version of the same layers."""
+        layers = next(iter(work))
         self.hardware, self.depth = layers.hardware, layers.depth
-        batches = list(passes(windows, len, self.hardware.piece_budget(layers.encoder.config.width)))
+        budget = self.hardware.piece_budget(layers.encoder.config.width)
+        batches = [_Pass(own, batch) for own, windows in work.items() for batch in passes(windows, len, budget)]
         with atomic.explained_write_errors(path):
-            _fill(path, layers, batches)
+            _fill(path, batches)
         self._states = np.asarray(np.memmap(path, _STORED_TYPE, mode="r")).reshape(-1, layers.width)
         self._rows: dict[Window, slice] = {}
         end = 0
-        for window in (window for batch in batches for window in batch):
+        for window in (window for batch in batches for window in batch.windows):
             start, end = end, end + (1 if layers.first_only else len(window))
             self._rows[window] = slice(start, end)
 
     def __call__(self, windows: Sequence[Window]) -> Tensor:
         states = np.concatenate([self._states[self._rows[window]] for window in windows])
-        return torch.from_numpy(states).to(self.hardware.device, self.hardware.dtype)
+        return send(states, self.hardware.device).to(self.hardware.dtype)
 
 
-def _fill(path: Path, layers: FrozenLayers, batches: list[list[Window]]) -> None:
-    ends = np.cumsum([0, *map(layers.stored_bytes, batches)])
-    pieces = np.cumsum([0, *(sum(map(len, batch)) for batch in batches)])
+class _Pass(NamedTuple):
+    layers: FrozenLayers
+    windows: list[Window]
+
+    def run(self) -> np.ndarray:
+        return self.layers(self.windows).to("cpu", torch.float16).numpy()
+
+
+def _fill(path: Path, batches: list[_Pass]) -> None:
+    layers = batches[0].layers
+    ends = np.cumsum([0, *(layers.stored_bytes(batch.windows) for batch in batches)])
+    pieces = np.cumsum([0, *(sum(map(len, batch.windows)) for batch in batches)])
+    streams = stream_count(layers.hardware.streams, len(batches))  # of all, so that a resumed run computes alike
     with path.open("ab") as file:
         done = int(np.searchsorted(ends, file.tell(), side="right")) - 1
         file.truncate(int(ends[done]))  # a batch may have been cut off
         if 0 < done < len(batches):
             note(f"Resuming the frozen layers at {pieces[done] / pieces[-1]:.0%}.")
         with Progress(f"Running {plural(layers.depth, 'frozen layer')}", pieces[-1], pieces[done]) as progress:
-            for batch in batches[done:]:
-                file.write(layers(batch).to("cpu", torch.float16).numpy().data)
+            for states, count in zip(
+                side_by_side(_Pass.run, batches[done:], streams), np.diff(pieces[done:]), strict=True
+            ):
+                file.write(states.data)
                 file.flush()
-                progress.advance(sum(map(len, batch)))
+                progress.advance(int(count))

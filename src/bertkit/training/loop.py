@@ -103,21 +103,22 @@ def _step(job: Job, schedule: Schedule, team: Team, optimizer: torch.optim.Optim
     job.network.train()
     parameters = [parameter for group in optimizer.param_groups for parameter in group["params"]]
     total = torch.zeros((), device=parameters[0].device)
-    for loss in job.losses(step):
-        loss.backward()
-        total += loss.detach()
+    for part in job.losses(step):
+        part.backward()
+        total += part.detach()
     gradients = [_gradient(parameter) for parameter in parameters]
     team.sum([total, *gradients])
     norm = torch.nn.utils.get_total_norm(gradients, foreach=True)
-    if not torch.isfinite(total + norm):
-        raise Diverged(f"Training diverged at step {step + 1}: the loss is not a number. Try a lower --lr.")
     # The fused optimizer divides by this as it reads the gradients, which saves clipping a pass of its own.
     optimizer.grad_scale = (norm / _MAX_GRADIENT_NORM).clamp(min=1)  # type: ignore[attr-defined]
     for group in optimizer.param_groups:
         group["lr"] = group["full_lr"] * schedule.rate(step)
     optimizer.step()
     optimizer.zero_grad()
-    return total.item()
+    loss, size = torch.stack([total, norm]).tolist()  # last, since it waits for a GPU
+    if not math.isfinite(loss + size):
+        raise Diverged(f"Training diverged at step {step + 1}: the loss is not a number. Try a lower --lr.")
+    return loss
 
 
 def _gradient(parameter: Tensor) -> Tensor:

@@ -11,12 +11,15 @@ from dataclasses import dataclass
 from bertkit.errors import InputError
 from bertkit.network.encoder import EncoderConfig
 from bertkit.network.hardware import Hardware
+from bertkit.network.kernels import has_int8
 from bertkit.settings import TrainOptions
 
 _SECONDS_ALLOWED = 100 * 60
 _SHORTER_LENGTHS = (384, 256, 192, 128)
 _FLOPS_PER_THREAD = {"fp32": 75e9, "bf16": 250e9}
 _GPU_FLOPS = 20e12
+_SECONDS_WORTH_INT8 = 5 * 60
+_NARROWEST_FOR_INT8 = 768
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Plan:
     batch_size: int
     lr: float  # of the top layer
     share_of_rows: float = 1.0  # less only under a time budget
+    frozen_in_int8: bool = False  # for the training rows; validation rows always run as the saved model will
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,13 @@ class Workload:
         assumed = _FLOPS_PER_THREAD[self.hardware.precision] * min(self.hardware.threads, 16)
         speed = self.measured_speed or (assumed if self.hardware.device.type == "cpu" else _GPU_FLOPS)
         return self.flops(layers, max_length, epochs) / speed
+
+    def suits_int8(self, layers: int, max_length: int) -> bool:
+        """Whether the frozen layers are a long job for fp32 on a CPU, which int8 does in three fifths of the time."""
+        hardware = self.hardware
+        is_open = hardware.precision == "fp32" and not hardware.is_precision_given and has_int8(hardware.device)
+        is_long = self.seconds(layers, max_length, epochs=0) >= _SECONDS_WORTH_INT8
+        return is_open and is_long and self.config.width >= _NARROWEST_FOR_INT8
 
     def flops(self, layers: int, max_length: int, epochs: int) -> float:
         config = self.config
@@ -74,7 +85,8 @@ def make_plan(options: TrainOptions, work: Workload, seconds_allowed: float = _S
         layers = next((layers for layers in range(config.layers, 1, -1) if fits(layers, max_length)), 1)
     if layers == 0 and options.epochs is None:
         epochs *= 3  # a head alone learns slowly, and its epochs cost nothing
-    return Plan(layers, max_length, epochs, batch_size, options.lr or default_lr(config, layers))
+    lr = options.lr or default_lr(config, layers)
+    return Plan(layers, max_length, epochs, batch_size, lr, frozen_in_int8=work.suits_int8(layers, max_length))
 
 
 def _epochs(work: Workload, batch_size: int) -> int:

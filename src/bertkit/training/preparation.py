@@ -1,7 +1,7 @@
 """From a user's table to everything that a fine-tuning job needs."""
 
 import shutil
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -101,9 +101,8 @@ class Preparation:
         depth = self.base.config.layers - plan.layers
         if depth == 0:
             return None
-        encoder = freeze(self.hardware.place(self.base.encoder()))
-        layers = FrozenLayers(encoder, self.hardware, depth, self.data.task.head_kind.reads_first)
-        windows = self.material(plan.max_length).windows(self.team)
+        layers, material = self._frozen_layers(depth), self.material(plan.max_length)
+        windows = material.windows(self.team)
         if not windows:
             return layers
         budget = self.hardware.piece_budget(self.base.config.width)  # with the team, it fixes the file's order
@@ -112,7 +111,16 @@ class Preparation:
         if needed > 0 and needed + min(needed, _BYTES_TO_LEAVE_FREE) > shutil.disk_usage(folder).free:
             warn(f"There is no room to cache {needed / 1e9:.1f} GB in {folder}, so frozen layers run every epoch.")
             return layers
-        return StateCache(layers, windows, path)
+        if plan.frozen_in_int8 and (training := replace(material, validation_windows=[]).windows(self.team)):
+            rounded = self._frozen_layers(depth, int8=True)
+            if rounded.resembles(layers, training):
+                note("The frozen layers run in int8 for the training rows. --precision fp32 turns that off.")
+                return StateCache({rounded: training, layers: windows[len(training) :]}, path)
+        return StateCache({layers: windows}, path)
+
+    def _frozen_layers(self, depth: int, *, int8: bool = False) -> FrozenLayers:
+        encoder = freeze(self.hardware.place(self.base.encoder()), int8=int8)
+        return FrozenLayers(encoder, self.hardware, depth, self.data.task.head_kind.reads_first)
 
     def describe(self, plan: Plan) -> str:
         depth = self.base.config.layers

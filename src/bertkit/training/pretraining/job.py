@@ -15,6 +15,7 @@ from bertkit.network.hardware import Hardware
 from bertkit.network.layers import initialize
 from bertkit.network.pretraining_head import PretrainingHead, PretrainingNetwork
 from bertkit.network.team import Team
+from bertkit.network.transfer import send
 from bertkit.progress import note
 from bertkit.training.pretraining.first_weights import start_from_nothing
 from bertkit.training.pretraining.sampling import Masked, Sampler
@@ -78,9 +79,9 @@ class Pretraining:
         starts = np.cumsum([0, *layout.lengths[:-1]])
         chosen = np.concatenate([start + sample.chosen for start, sample in zip(starts, samples, strict=True)])
         targets = np.concatenate([sample.targets for sample in samples], dtype=np.int64)
-        is_other = torch.tensor([int(not sample.is_next) for sample in samples], device=self.device)
-        features, follows = self.network(ids, segments, layout, torch.from_numpy(chosen).to(self.device))
-        return (features, torch.from_numpy(targets).to(self.device), follows if self.training.pairs else None, is_other)
+        is_other = send([int(not sample.is_next) for sample in samples], self.device)
+        features, follows = self.network(ids, segments, layout, send(chosen, self.device))
+        return (features, send(targets, self.device), follows if self.training.pairs else None, is_other)
 
 
 def starting_network(

@@ -1,0 +1,55 @@
+"""Run passes side by side, each on a share of the cores.
+
+Threads that work on one pass wait for each other after every operation; threads with a pass each never do.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Barrier
+from typing import TypeVar
+
+import torch
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_FEWEST_PASSES_EACH = 4  # with fewer, the cores that idle during the last pass cost more than is gained
+
+
+def stream_count(allowed: int, passes: int) -> int:
+    """Streams share the threads equally, so that a result does not depend on which of them computes it."""
+    most = min(allowed, passes // _FEWEST_PASSES_EACH)
+    return max((count for count in range(1, most + 1) if torch.get_num_threads() % count == 0), default=1)
+
+
+def side_by_side(function: Callable[[T], R], items: Sequence[T], streams: int) -> Iterator[R]:
+    """`map` without gradients, with only a few results waiting at a time."""
+    function = torch.no_grad()(function)
+    if streams == 1:
+        yield from map(function, items)
+        return
+    pool = _start(streams)
+    waiting: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            if len(waiting) > 2 * streams:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(streams: int) -> ThreadPoolExecutor:
+    threads, all_started = torch.get_num_threads(), Barrier(streams)
+
+    def take_share(_: int) -> None:
+        all_started.wait()  # so that each call lands on another thread
+        torch.get_num_threads()  # a thread's first call to torch would undo the next line
+        torch.set_num_threads(threads // streams)
+
+    pool = ThreadPoolExecutor(streams)
+    list(pool.map(take_share, range(streams)))
+    torch.set_num_threads(threads)  # the last number set is also what later threads start with
+    return pool
