@@ -1,10 +1,13 @@
 """How far real checkpoints' states and logits are from transformers', and how often bf16 changes a label."""
 
 import common
+import numpy as np
 import torch
+import torch.nn.functional as F
 import transformers
 
 import bertkit
+from bertkit.data import open_table
 from bertkit.inference.batching import pack
 
 MODELS = [
@@ -46,12 +49,29 @@ def states(args):
 
 
 def bf16(args):
-    texts = common.texts(args.data / "imdb/test.tsv.gz", args.rows)
-    labels = [[r.label for r in bertkit.load(args.runs / "imdb", precision=p).predict(texts)] for p in common.DTYPES]
-    print(f"bf16 and fp32 agree on {sum(a == b for a, b in zip(*labels, strict=True))} of {len(texts)} reviews")
+    """Only a close call can flip, so bf16 reads the `--rows` closest. fp32's results are kept, since they take long."""
+    data, kept = args.data / "imdb/test.tsv.gz", args.runs / "imdb-fp32.npy"
+    texts = [row.cells["text"] for row in open_table(data)]
+    if not kept.exists():
+        np.save(kept, log_odds(args, "fp32", texts))
+    exact = np.load(kept)
+    closest = np.argsort(abs(exact))[: args.rows]
+    if "bf16" not in common.PEER_PRECISIONS:
+        print("bf16 is emulated: rounded inputs, weights and results, and sums in fp32, as the units compute")
+        linear = F.linear
+        F.linear = lambda x, weight, bias: linear(x.float(), weight.float(), bias.float()).to(x.dtype)
+    rounded = log_odds(args, "bf16", [texts[row] for row in closest])
+    flips = (rounded > 0) != (exact[closest] > 0)
+    print(f"Of {len(exact)} reviews, the {len(closest)} closest have log-odds within {abs(exact[closest]).max():.3f}")
+    print(f"bf16 moves them by at most {abs(rounded - exact[closest]).max():.3f}, and changes {flips.sum()} labels")
+
+
+def log_odds(args, precision, texts):
+    results = bertkit.load(args.runs / "imdb", precision=precision).predict(texts)
+    return np.diff(np.log([list(result.scores.values()) for result in results]))[:, 0]
 
 
 if __name__ == "__main__":
-    args = common.arguments(__doc__, ["states", "bf16"], rows=2000)
+    args = common.arguments(__doc__, ["states", "bf16"], rows=250)
     for part in args.parts:
         globals()[part](args)

@@ -75,6 +75,19 @@ def test_the_one_row_layer_has_the_whole_layers_values_and_gradients(seed):
         close(folded, whole)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_padding_for_the_moment_as_on_a_gpu_changes_no_value_or_gradient(seed, monkeypatch):
+    encoder, ids, segments, mask, packed = random_case(seed)
+    results = []
+    for pads in (True, False):
+        monkeypatch.setattr("bertkit.network.layouts._prefers_padding", lambda states, pads=pads: pads)
+        gated = Gated(packed.lengths, torch.full((sum(packed.lengths),), 0.5))
+        first = encoder.run(encoder.embed(ids[mask], segments[mask], gated), gated, first_only=True)
+        results.append([first, *torch.autograd.grad(first.square().sum(), [gated.gates, *encoder.parameters()])])
+    for padded, plain in zip(*results, strict=True):
+        close(padded, plain)
+
+
 def test_a_gates_gradient_is_attention_times_its_gradient():
     encoder, ids, segments, mask, packed = random_case(0)
     gated, watched = Gated(packed.lengths, torch.ones(sum(packed.lengths))), Watched(mask)

@@ -1,4 +1,5 @@
 import itertools
+import signal
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,7 @@ from bertkit.network.encoder import EncoderConfig
 from bertkit.network.hardware import Hardware
 from bertkit.settings import TrainOptions
 from bertkit.training import loop, time_budget
+from bertkit.training.fine_tuning import FineTuning
 from bertkit.training.plan import Workload
 
 
@@ -60,6 +62,15 @@ def test_a_run_that_falls_behind_leaves_out_steps_and_still_ends_its_schedule(mo
     model = bertkit.train(samples.rows("classify", 400), model=samples.TINY, epochs=4, time_budget="1h")
     assert 40 <= next(ticks) < 45 and "steps to finish on time" in capsys.readouterr().err
     assert len(model.summary.history) == 4
+
+
+def test_a_run_stopped_in_its_last_validation_resumes_under_a_budget_too_short_to_begin_with(tmp_path, monkeypatch):
+    rows, options = samples.rows("classify", 80), {"model": samples.TINY, "epochs": 1}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(FineTuning, "merit", lambda *arguments: signal.raise_signal(signal.SIGINT) or (1.0,))
+        bertkit.train(rows, tmp_path / "model", time_budget="1h", **options)
+    resumed = bertkit.train(rows, tmp_path / "model", time_budget=1, resume=True, **options)
+    assert len(resumed.summary.history) == 1 and resumed.summary.plan["share_of_rows"] == 1
 
 
 def test_too_little_time_is_refused(tmp_path):

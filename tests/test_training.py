@@ -12,6 +12,7 @@ import bertkit
 from bertkit import InputError
 from bertkit.network.encoder import EncoderConfig
 from bertkit.network.hardware import Hardware
+from bertkit.network.kernels import has_int8
 from bertkit.settings import TrainOptions
 from bertkit.tasks import Example
 from bertkit.tasks.classify import Classify
@@ -70,6 +71,24 @@ def test_cached_layers_train_as_live_ones_do_and_a_full_disk_falls_back_to_them(
     monkeypatch.setattr(preparation.shutil, "disk_usage", lambda path: usage._replace(free=0))
     assert train(layers=1).summary.history[-1] == pytest.approx(cached.summary.history[-1], abs=5e-3)
     assert "no room to cache" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="this CPU has no int8 kernels")
+def test_a_long_frozen_pass_runs_in_int8_but_validation_is_that_of_the_saved_model(monkeypatch, capsys):
+    monkeypatch.setattr("bertkit.network.hardware.has_bf16_units", lambda device: False)
+    monkeypatch.setattr("bertkit.training.plan._SECONDS_WORTH_INT8", 0)
+    monkeypatch.setattr("bertkit.training.plan._NARROWEST_FOR_INT8", 0)
+    valid = samples.rows("classify", 120)[80:]
+
+    def run(precision):
+        model = train(layers=1, valid=valid, precision=precision, device="cpu")
+        return model, model.summary.history[-1]["train_loss"], "in int8" in capsys.readouterr().err
+
+    (rounded, rounded_loss, said), (_, exact_loss, exact_said) = run("auto"), run("fp32")
+    assert said and not exact_said and 0 < abs(rounded_loss - exact_loss) < 0.02
+    assert rounded.summary.metrics["accuracy"] == rounded.evaluate(valid).metrics["accuracy"]
+    monkeypatch.setattr("bertkit.training.frozen._LOWEST_COSINE", 1.1)  # as for a model that int8 does not suit
+    assert run("auto")[1:] == (exact_loss, False)
 
 
 def test_gradients_are_clipped_as_torch_would():
@@ -224,6 +243,13 @@ def test_the_plan_trains_all_of_a_small_job_and_keeps_a_large_one_under_two_hour
     assert (slow[0].layers, slow[0].max_length) == (1, 256) and slow[1] < 7200
     assert 1 < fast[0].layers < 12 and fast[0].max_length == 512 and fast[1] < 7200
     assert plan_for(reviews, "bf16", "cuda")[0].layers == 12
+
+
+def test_int8_is_planned_only_for_minutes_of_frozen_layers_in_fp32(monkeypatch):
+    monkeypatch.setattr("bertkit.training.plan.has_int8", lambda device: device.type == "cpu")
+    long, short = [250] * 25_000, [15] * 10_000
+    cases = [plan_for(long), plan_for(short), plan_for(long, "bf16"), plan_for(long, device="cuda")]
+    assert [plan.frozen_in_int8 for plan, _ in cases] == [True, False, False, False]
 
 
 def test_a_search_is_no_worse_than_the_defaults_and_resumes(tmp_path, monkeypatch, visit):

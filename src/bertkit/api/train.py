@@ -56,7 +56,7 @@ def train(
     The returned model's `summary` has the validation metrics.
     """
     started = time.monotonic()
-    budget = TimeBudget(started, seconds) if (seconds := to_seconds(time_budget)) else None
+    seconds = to_seconds(time_budget)
     options = TrainOptions(layers, epochs, lr, batch_size, max_length, seed)
     reading = DataOptions(text_column, label_column, choice_column, group_column, join, encoding)
     hardware = Hardware.choose(device, precision, threads)
@@ -66,7 +66,8 @@ def train(
         check_target(target_accuracy, prepared.data)
         settings = prepared.settings(options) | {"target_accuracy": target_accuracy}
         if not workspace.finished(settings):
-            plan = budget.plan(prepared, options) if budget else prepared.plan(options)
+            budget = TimeBudget(started, seconds, prepared, options) if seconds else None
+            plan = budget.plan() if budget and not workspace.continues else prepared.plan(options)
             plan = Plan(**workspace.begin(settings, asdict(plan)))
             prepared.keep_share(plan.share_of_rows)
             note(prepared.describe(plan))
@@ -74,7 +75,7 @@ def train(
             job = FineTuning(prepared.base, prepared.material(plan.max_length), plan, frozen, hardware, team, seed)
             history = loop.run(
                 job,
-                replace(job.schedule, deadline=budget.last_step_by(prepared, plan)) if budget else job.schedule,
+                replace(job.schedule, deadline=budget.last_step_by(plan)) if budget else job.schedule,
                 team,
                 state_file=workspace.state_file,
                 save_every=save_every,

@@ -13,6 +13,7 @@ from bertkit.data import Columns, Row, Table, find_columns, label_key
 from bertkit.data.label_lists import flag_columns, read_flag, split_labels
 from bertkit.errors import InputError
 from bertkit.network.heads import Head
+from bertkit.network.transfer import send
 from bertkit.records import LabelSet
 from bertkit.settings import DataOptions
 from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, text_reader
@@ -71,7 +72,7 @@ class Multilabel(NamedLabels):
         head.out.bias.data.copy_(torch.from_numpy(np.log(present / (len(samples) + 1 - present))))
 
     def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
-        targets = torch.from_numpy(self._matrix([sample.target for sample in samples])).to(logits)
+        targets = send(self._matrix([sample.target for sample in samples]), logits.device).to(logits.dtype)
         return F.binary_cross_entropy_with_logits(logits, targets, reduction="sum")
 
     def calibrate(self, validation: Sequence[Scored]) -> tuple[float, float]:

@@ -17,16 +17,15 @@ _FEWEST_SAMPLES = 32
 
 
 class TimeBudget:
-    def __init__(self, started: float, seconds: float) -> None:
-        self.seconds = seconds
+    def __init__(self, started: float, seconds: float, prepared: Preparation, options: TrainOptions) -> None:
+        self.seconds, self.prepared, self.options = seconds, prepared, options
         self._work_ends = started + seconds * (1 - _SHARE_TO_FINISH) - _SECONDS_TO_FINISH
-        self._speed: float | None = None
-
-    def plan(self, prepared: Preparation, options: TrainOptions) -> Plan:
         work = prepared.workload(options.max_length)
-        self._speed = _measured_speed(prepared, work, options.max_length)
-        work = replace(work, measured_speed=self._speed)
-        plan = plan_within(options, work, _SHARE_TO_PLAN * (self._work_ends - time.monotonic()))
+        self._work = replace(work, measured_speed=_measured_speed(prepared, work, options.max_length))
+
+    def plan(self) -> Plan:
+        work = self._work
+        plan = plan_within(self.options, work, _SHARE_TO_PLAN * (self._work_ends - time.monotonic()))
         if plan.share_of_rows < 1 and plan.share_of_rows * work.samples < max(_FEWEST_SAMPLES, 2 * work.outputs):
             raise InputError(
                 f"--time-budget of {self.seconds:g} s is too short to learn anything on this machine. "
@@ -34,10 +33,10 @@ class TimeBudget:
             )
         return plan
 
-    def last_step_by(self, prepared: Preparation, plan: Plan) -> float:
+    def last_step_by(self, plan: Plan) -> float:
         """The validation rows run twice after it: to choose the best epoch, and to calibrate."""
-        lengths = [len(window) for own in prepared.material(plan.max_length).validation_windows for window in own]
-        work = replace(prepared.workload(plan.max_length), lengths=lengths, measured_speed=self._speed)
+        windows = self.prepared.material(plan.max_length).validation_windows
+        work = replace(self._work, lengths=[len(window) for own in windows for window in own])
         with_backward, frozen = (work.seconds(plan.layers, plan.max_length, epochs) for epochs in (1, 0))
         return self._work_ends - 2 * (with_backward - frozen) / 3
 

@@ -55,6 +55,11 @@ class Workspace:
             elif isinstance(error, KeyboardInterrupt | SystemExit) and self.keeper is None:
                 note(f"Stopped. To go on, run the same command with --resume. The work so far is in {self.folder}.")
 
+    @property
+    def continues(self) -> bool:
+        """Whether this takes up a stopped run."""
+        return self.resume and self._has_progress()
+
     def finished(self, settings: dict[str, Any]) -> bool:
         """Whether this resumes the run that made the model at `out`."""
         manifest = Manifest.read(self.out) if self.resume else None
@@ -68,7 +73,7 @@ class Workspace:
 
     def begin(self, settings: dict[str, Any], plan: dict[str, Any]) -> dict[str, Any]:
         """Record what this run is. Returns the plan to follow, which on resuming is the recorded one."""
-        if self.team.leads and not (self.resume and self._has_progress()):
+        if self.team.leads and not self.continues:
             self._empty()  # only now, so that a mistyped file name does not cost a stopped run
             with atomic.writing(self.folder / _RECORD) as scratch:
                 write_json(scratch, {"format_version": FORMAT_VERSION, "settings": settings, "plan": plan})
