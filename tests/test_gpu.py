@@ -79,3 +79,12 @@ def test_every_task_learns_on_a_gpu_and_the_model_means_the_same_on_a_cpu(task):
     expected = logits["cpu", "fp32"]
     assert np.linalg.norm(logits["cuda", "fp32"] - expected) < 1e-4 * np.linalg.norm(expected)
     assert np.linalg.norm(logits["cuda", "bf16"] - expected) < 3e-2 * np.linalg.norm(expected)
+
+
+def test_running_out_of_gpu_memory_is_one_message(cli, monkeypatch):
+    def run_out(*arguments, **options):
+        raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB.")
+
+    monkeypatch.setattr(Encoder, "run", run_out)
+    run = cli("fill", samples.TINY, "--text", "A [MASK].")
+    assert run.status == 2 and run.err.count("\n") == 1 and "--device cpu" in run.err

@@ -10,6 +10,7 @@ import seqeval.metrics
 from sklearn import metrics as sk
 from torchmetrics.functional.text import squad
 
+import bertkit
 from bertkit import InputError, records
 from bertkit.data import open_table
 from bertkit.data.annotations import Mention, tag_runs
@@ -245,6 +246,19 @@ def test_squad_offsets_are_repaired_only_when_sure(tmp_path, capsys):
     task = kind.fit(examples)
     assert task.settings["may_decline"] and "Rows: 3, 4." in capsys.readouterr().err
     assert len({task.identity(example) for example in examples}) == 1
+
+
+def test_answers_may_be_as_long_as_those_in_training():
+    rng, rows = random.Random(0), []
+    for _ in range(80):
+        before, inside, after = (
+            " ".join(rng.choices(samples.TOPICS["food"], k=rng.randint(n, n + 9))) for n in (1, 40, 1)
+        )
+        rows.append(
+            {"question": "what?", "context": f"{before} begin {inside} end {after}", "answer": f"begin {inside} end"}
+        )
+    model = bertkit.train(rows[:60], model=samples.TINY, epochs=6)
+    assert bertkit.load(model.checkpoint.folder).evaluate(rows[60:]).metrics["exact_match"] > 0.8
 
 
 def test_an_answer_in_any_window_is_trained_on_and_decoded(tiny):

@@ -50,6 +50,11 @@ def main() -> None:
     except (bertkit.InputError, OSError) as error:  # such as a full disk under standard output
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
+    except RuntimeError as error:
+        if type(error).__name__ != "OutOfMemoryError":  # by name, since torch is imported only when needed
+            raise
+        print("Error: The GPU is out of memory. Close what else uses it, or add --device cpu.", file=sys.stderr)
+        sys.exit(2)
     finally:
         gc.freeze()  # or leaving would take one more walk over all of torch
         try:

@@ -7,8 +7,10 @@ from itertools import compress
 import torch
 from torch import Tensor
 
+from bertkit.checkpoint.shortcuts import Shortcuts
 from bertkit.inference.batching import pack, passes
-from bertkit.network.encoder import Encoder
+from bertkit.inference.predictor import Predictor
+from bertkit.inference.streams import side_by_side, stream_count
 from bertkit.network.exits import Stage
 from bertkit.network.layouts import Packed
 from bertkit.text import Window
@@ -16,7 +18,7 @@ from bertkit.text import Window
 # From each window's states, to each window's logits and (unless it is the last stage) new states.
 Runner = Callable[[Sequence[Tensor]], tuple[Sequence[Tensor], Sequence[Tensor]]]
 
-PASSES_AT_ONCE = 16  # so that the few windows left for the last stages still fill a pass
+PASSES_AT_ONCE = 32  # so that the few windows left for the last stages still fill a pass
 
 
 def in_torch(stage: Stage) -> Runner:
@@ -30,8 +32,10 @@ def in_torch(stage: Stage) -> Runner:
 
 
 class Cascade:
-    def __init__(self, encoder: Encoder, runners: Sequence[Runner], confidence: float | None, budget: int) -> None:
-        self.encoder, self.runners, self.confidence, self.budget = encoder, runners, confidence, budget
+    def __init__(self, plain: Predictor, runners: Sequence[Runner], shortcuts: Shortcuts) -> None:
+        self.encoder, self.budget = plain.encoder, plain.budget
+        self.runners, self.confidence = runners, shortcuts.confidence
+        self.streams = 1 if shortcuts.int8 == "openvino" else plain.streams  # it has threads of its own
 
     @torch.no_grad()
     def __call__(self, windows: Sequence[Window]) -> tuple[list[Tensor], list[int]]:
@@ -39,8 +43,10 @@ class Cascade:
         waiting = dict(enumerate(self.embed(windows)))
         results: dict[int, tuple[Tensor, int]] = {}
         for stage, runner in enumerate(self.runners):
-            for batch in list(passes(waiting, lambda index: len(windows[index]), self.budget)):
-                logits, states = runner([waiting.pop(index) for index in batch])
+            batches = list(passes(waiting, lambda index: len(windows[index]), self.budget))
+            inputs = ([waiting.pop(index) for index in batch] for batch in batches)
+            outputs = side_by_side(runner, inputs, stream_count(self.streams, len(batches)))
+            for batch, (logits, states) in zip(batches, outputs, strict=True):
                 results.update((index, (own, stage)) for index, own in zip(batch, logits, strict=True))
                 if len(states):
                     stays = (~leaves(torch.stack(list(logits)), self.confidence)).tolist()

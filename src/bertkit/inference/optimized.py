@@ -29,7 +29,7 @@ def open_predictor(checkpoint: Checkpoint, hardware: Hardware, max_length: int |
         runners = int8.on_own_layers(plain, exits)
     else:
         runners = [int8.in_openvino(int8_file(checkpoint.folder, number), hardware) for number in range(len(stages))]
-    return OptimizedPredictor(plain, stages, Cascade(plain.encoder, runners, shortcuts.confidence, plain.budget))
+    return OptimizedPredictor(plain, stages, Cascade(plain, runners, shortcuts))
 
 
 class OptimizedPredictor(Predictor):
@@ -37,7 +37,7 @@ class OptimizedPredictor(Predictor):
         vars(self).update(vars(plain))
         self.cascade = cascade
         self.pieces_at_once = plain.budget * PASSES_AT_ONCE
-        self.streams = 1
+        self.streams = 1  # the cascade has its own
         self._cuts = [plain if stage.exit_head is None else copy.copy(plain) for stage in stages]
         for cut, stage in zip(self._cuts, stages, strict=True):
             if stage.exit_head is not None:

@@ -4,7 +4,7 @@ Threads that work on one pass wait for each other after every operation; threads
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Barrier
 from typing import TypeVar
@@ -23,7 +23,7 @@ def stream_count(allowed: int, passes: int) -> int:
     return max((count for count in range(1, most + 1) if torch.get_num_threads() % count == 0), default=1)
 
 
-def side_by_side(function: Callable[[T], R], items: Sequence[T], streams: int) -> Iterator[R]:
+def side_by_side(function: Callable[[T], R], items: Iterable[T], streams: int) -> Iterator[R]:
     """`map` without gradients, with only a few results waiting at a time."""
     function = torch.no_grad()(function)
     if streams == 1:

@@ -90,7 +90,7 @@ class Optimization:
         if passing:
             judge, seconds = self._baseline(confirming)
         for candidate in sorted(passing, key=lambda own: -own.speed)[:_CONFIRMATIONS]:
-            cascade = self._cascade(candidate.shortcuts.int8, candidate.shortcuts.confidence)
+            cascade = self._cascade(candidate.shortcuts)
             predictions, own_seconds = _timed(OptimizedPredictor(self.full, self.stages, cascade), confirming)
             confirmed = Candidate(candidate.shortcuts, seconds / own_seconds, *judge.drop(predictions))
             note(f"On {len(confirming):,} other rows:\n  {confirmed}")
@@ -110,8 +110,8 @@ class Optimization:
         predictions, seconds = _timed(self.full, examples)
         return Judge(self.full.task, examples, predictions), seconds
 
-    def _cascade(self, runtime: str | None, confidence: float | None) -> Cascade:
-        return Cascade(self.full.encoder, self.runners[runtime], confidence, self.full.budget)
+    def _cascade(self, shortcuts: Shortcuts) -> Cascade:
+        return Cascade(self.full, self.runners[shortcuts.int8], shortcuts)
 
     def _candidates(self, runtime: str | None, judge: Judge, full_seconds: float) -> Iterator[Candidate]:
         """Every row goes through every stage once. What each confidence would do follows from that."""
@@ -137,7 +137,7 @@ class Optimization:
     @torch.no_grad()
     def _every_stage(self, runtime: str | None, windows: Sequence[Any]) -> tuple[list[list[np.ndarray]], np.ndarray]:
         """Each stage's logits for each window, and each stage's seconds."""
-        cascade = self._cascade(runtime, None)
+        cascade = self._cascade(Shortcuts(sorted(self.exits), None, runtime))
         logits: list[dict[Any, np.ndarray]] = [{} for _ in self.stages]
         seconds = np.zeros(len(self.stages))
         with Progress("Measuring", len(windows)) as progress:

@@ -14,7 +14,7 @@ from bertkit import records
 from bertkit.data import Columns, Row, Table, cell_number, cell_text, find_columns, label_key
 from bertkit.data.structured import structured_cell
 from bertkit.errors import InputError
-from bertkit.network.heads import HeadKind
+from bertkit.network.heads import Head, HeadKind
 from bertkit.progress import plural, warn
 from bertkit.settings import DataOptions
 from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task, log_odds, ragged_cross_entropy, shorten
@@ -23,7 +23,7 @@ from bertkit.text import Tokenizer, Window
 from bertkit.text.words import find_words
 
 ANSWER_COLUMNS = ("answers", "answer", "answer_text")
-_LONGEST_ANSWER = 30  # pieces
+_LONGEST_ANSWER = 30  # pieces, unless the training data has longer ones
 _STARTS_AND_ENDS_TO_TRY = 20
 _CANDIDATES = 5
 
@@ -100,6 +100,11 @@ class Answer(Task):
             return []
         return [Sample([window], _place(window, gold.span) if gold.span else (0, 0)) for window in windows]
 
+    def prepare(self, head: Head, samples: Sequence[Sample]) -> None:
+        """Allow answers as long as those in the data, but for the odd one out."""
+        lengths = [last - first + 1 for _, (first, last) in samples if first]
+        self.settings["longest_answer"] = max(_LONGEST_ANSWER, round(1.25 * np.quantile(lengths or [0], 0.99)))
+
     def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
         return ragged_cross_entropy(logits, [len(sample.windows[0]) for sample in samples], samples) / 2
 
@@ -149,14 +154,14 @@ class Answer(Task):
 
     def _ranked(self, scored: Scored) -> tuple[list[_Candidate], _Candidate | None]:
         """The best spans of all windows, and `[CLS]` if it beats them in every window."""
-        candidates, nulls = [], []
+        candidates, nulls, longest = [], [], self.settings.get("longest_answer", _LONGEST_ANSWER)
         for index, (window, logits) in enumerate(zip(scored.windows, scored.logits, strict=True)):
             places = np.r_[0, window.place(1)]
             starts, ends = logits[places].T
             start_chances, end_chances = softmax(logits[places].T)
             firsts, lasts = (1 + np.argsort(-row[1:])[:_STARTS_AND_ENDS_TO_TRY] for row in (starts, ends))
             lengths = lasts[None, :] - firsts[:, None]
-            rows, columns = np.nonzero((lengths >= 0) & (lengths < _LONGEST_ANSWER))
+            rows, columns = np.nonzero((lengths >= 0) & (lengths < longest))
             null, *spans = (
                 _Candidate(starts[i] + ends[j], index, places[i], places[j], float(start_chances[i] * end_chances[j]))
                 for i, j in [(0, 0), *zip(firsts[rows], lasts[columns], strict=True)]
