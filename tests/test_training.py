@@ -236,13 +236,17 @@ def plan_for(lengths, precision="fp32", device="cpu", outputs=2):
     return plan, work.seconds(plan.layers, plan.max_length, plan.epochs)
 
 
-def test_the_plan_trains_all_of_a_small_job_and_keeps_a_large_one_under_two_hours():
+def test_the_plan_trains_all_of_a_small_job_and_keeps_a_large_one_under_two_hours(monkeypatch):
+    monkeypatch.setattr("bertkit.training.plan.has_int8", lambda device: False)
     assert plan_for([15] * 10_000, outputs=77)[0].layers == 12
     reviews = np.random.default_rng(0).lognormal(5.45, 0.6, 25_000).astype(int).tolist()
     slow, fast = plan_for(reviews), plan_for(reviews, "bf16")
     assert (slow[0].layers, slow[0].max_length) == (1, 256) and slow[1] < 7200
     assert 1 < fast[0].layers < 12 and fast[0].max_length == 512 and fast[1] < 7200
     assert plan_for(reviews, "bf16", "cuda")[0].layers == 12
+    monkeypatch.setattr("bertkit.training.plan.has_int8", lambda device: True)
+    rounded = plan_for(reviews)
+    assert rounded[0].max_length > 256 and rounded[0].frozen_in_int8 and rounded[1] < 7200
 
 
 def test_int8_is_planned_only_for_minutes_of_frozen_layers_in_fp32(monkeypatch):

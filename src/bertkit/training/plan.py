@@ -8,6 +8,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from bertkit.errors import InputError
 from bertkit.network.encoder import EncoderConfig
 from bertkit.network.hardware import Hardware
@@ -20,6 +22,7 @@ _FLOPS_PER_THREAD = {"fp32": 75e9, "bf16": 250e9}
 _GPU_FLOPS = 20e12
 _SECONDS_WORTH_INT8 = 5 * 60
 _NARROWEST_FOR_INT8 = 768
+_SAVED_BY_INT8 = 0.3  # of the frozen layers' time, the validation rows' included
 
 
 @dataclass(frozen=True)
@@ -46,22 +49,28 @@ class Workload:
     measured_speed: float | None = None  # in FLOP/s
 
     def seconds(self, layers: int, max_length: int, epochs: int) -> float:
+        """A time budget does not count on int8, which a model may turn out not to suit."""
+        counts_on_int8 = self.measured_speed is None and self.suits_int8(layers, max_length)
+        saved = _SAVED_BY_INT8 * self.flops(layers, max_length, 0) if counts_on_int8 else 0
+        return (self.flops(layers, max_length, epochs) - saved) / self._speed
+
+    @property
+    def _speed(self) -> float:
         assumed = _FLOPS_PER_THREAD[self.hardware.precision] * min(self.hardware.threads, 16)
-        speed = self.measured_speed or (assumed if self.hardware.device.type == "cpu" else _GPU_FLOPS)
-        return self.flops(layers, max_length, epochs) / speed
+        return self.measured_speed or (assumed if self.hardware.device.type == "cpu" else _GPU_FLOPS)
 
     def suits_int8(self, layers: int, max_length: int) -> bool:
-        """Whether the frozen layers are a long job for fp32 on a CPU, which int8 does in three fifths of the time."""
+        """Whether the frozen layers are a long job for fp32 on a CPU."""
         hardware = self.hardware
         is_open = hardware.precision == "fp32" and not hardware.is_precision_given and has_int8(hardware.device)
-        is_long = self.seconds(layers, max_length, epochs=0) >= _SECONDS_WORTH_INT8
-        return is_open and is_long and self.config.width >= _NARROWEST_FOR_INT8
+        is_wide = self.config.width >= _NARROWEST_FOR_INT8
+        return is_open and is_wide and self.flops(layers, max_length, 0) / self._speed >= _SECONDS_WORTH_INT8
 
     def flops(self, layers: int, max_length: int, epochs: int) -> float:
         config = self.config
         matrices = 2 * config.width * (4 * config.width + 2 * config.inner_width)
-        cut = [min(length, max_length) for length in self.lengths]
-        one_layer = sum(length * (matrices + 4 * length * config.width) for length in cut)
+        cut = np.minimum(self.lengths, max_length)
+        one_layer = float(np.sum(cut * (matrices + 4.0 * cut * config.width)))
         costs = [one_layer] * (config.layers - 1) + [matrices * len(cut) if self.reads_first else one_layer]
         frozen = config.layers - layers
         return sum(costs[:frozen]) + 3 * epochs * sum(costs[frozen:])  # backward is twice forward
