@@ -1,6 +1,6 @@
 """Time every job as a command, a Python call and a route, on a small and a large input.
 
-The model is the tiny BERT, so that all the work around it shows. The rows are MNLI's premises, labelled by genre.
+The model is the tiny BERT, so that all the work around it shows. The rows are MNLI's premises and labels.
 """
 
 import contextlib
@@ -53,7 +53,7 @@ def as_command(job, rows, urls):
 def as_call(job, rows, urls):
     """A model is loaded, and the libraries imported, before the clock starts."""
     before, options, _ = JOBS[job]
-    if hasattr(bertkit, job):
+    if job in bertkit.__all__:
         return partial(getattr(bertkit, job), *before, rows, **options, quiet=True)
     return partial(getattr(bertkit.load(before[0], quiet=True), job), *before[1:], rows, **options)
 
@@ -77,8 +77,8 @@ def seconds(function):
 
 
 def time_job(job, rows, interfaces, urls):
-    if job == "fill":
-        rows = [{"text": f"{row['text']} [MASK]"} for row in rows]
+    if job in ("fill", "suggest"):
+        rows = [{"text": row["text"] + " [MASK]" * (job == "fill")} for row in rows]
     files = [common.save(rows[:count], Path(f"{count}.csv")) for count in (JOBS[job][2], len(rows))]
     cells = []
     for interface in interfaces:
@@ -91,9 +91,9 @@ def time_job(job, rows, interfaces, urls):
 
 if __name__ == "__main__":
     interfaces = {"command": as_command, "python": as_call, "http": as_request}
-    args = common.arguments(__doc__, interfaces, rows=5000, jobs=",".join(JOBS))
+    args = common.arguments(__doc__, interfaces, rows=2000, jobs=",".join(JOBS))
     table = open_table(args.data.resolve() / "glue/MNLI/train.part.tsv.gz")
-    rows = [{"text": row.cells["sentence1"], "label": row.cells["genre"]} for row in table][: args.rows]
+    rows = [{"text": row.cells["sentence1"], "label": row.cells["gold_label"]} for row in table][: args.rows]
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), contextlib.ExitStack() as servers:
         bertkit.train(rows[:500], "model", model=common.TINY, epochs=1, quiet=True)
         urls = {
