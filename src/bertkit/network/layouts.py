@@ -50,8 +50,12 @@ class Packed:
         return states.index_select(0, self.edges[:-1])
 
     def attend(self, qkv: Tensor) -> Tensor:
-        if has_flash_attention(qkv, qkv.shape[-1]):
-            return Ragged(self.edges, max(self.lengths)).attend(qkv)
+        if _has_flash_attention(qkv):
+            from torch.nn.attention.varlen import varlen_attn
+
+            longest = max(self.lengths)
+            query, key, value = qkv.unbind(1)
+            return varlen_attn(query, key, value, self.edges, self.edges, longest, longest)  # type: ignore[return-value]
         if _prefers_padding(qkv):
             padded = self._padding
             return padded.layout.attend(padded.fill(qkv)).flatten(0, 1).index_select(0, padded.real)
@@ -77,19 +81,6 @@ class Packed:
         """A `[windows, length, ...]` view of each run of equal lengths."""
         parts = packed.split([count * length for count, length in self.runs])
         return [part.unflatten(0, run) for part, run in zip(parts, self.runs, strict=True)]
-
-
-class Ragged(NamedTuple):
-    """All that flash attention needs of a packed layout."""
-
-    edges: Tensor
-    longest: int
-
-    def attend(self, qkv: Tensor) -> Tensor:
-        from torch.nn.attention.varlen import varlen_attn
-
-        query, key, value = qkv.unbind(1)
-        return varlen_attn(query, key, value, self.edges, self.edges, self.longest, self.longest)  # type: ignore[return-value]
 
 
 class Gated(Packed):
@@ -188,11 +179,11 @@ def _join(parts: list[Tensor]) -> Tensor:
     return parts[0] if len(parts) == 1 else torch.cat(parts)
 
 
-def has_flash_attention(states: Tensor, head_width: int) -> bool:
+def _has_flash_attention(qkv: Tensor) -> bool:
     return (
-        states.is_cuda
-        and states.dtype == torch.bfloat16
-        and head_width % 8 == 0
-        and torch.cuda.get_device_capability(states.device) >= (8, 0)
+        qkv.is_cuda
+        and qkv.dtype == torch.bfloat16
+        and qkv.shape[-1] % 8 == 0
+        and torch.cuda.get_device_capability(qkv.device) >= (8, 0)
         and torch.backends.cuda.is_flash_attention_available()
     )

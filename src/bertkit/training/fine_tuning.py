@@ -17,7 +17,6 @@ from bertkit.network.hardware import Hardware
 from bertkit.network.heads import Head, Network
 from bertkit.network.layers import Lookup
 from bertkit.network.layouts import Packed
-from bertkit.network.replay import Replayed
 from bertkit.network.team import Team
 from bertkit.tasks import Example, Sample, Scored, Task
 from bertkit.text import Window
@@ -80,9 +79,6 @@ class FineTuning:
                 parameter.data = parameter.data.clone()  # off the checkpoint's memory map
         hardware.place(encoder)
         self.network.eval().to(hardware.device)
-        depth = base.config.layers
-        full_layers = depth - 1 if self.task.head_kind.reads_first and plan.layers else depth
-        self._full_layers = Replayed(encoder, depth - plan.layers, full_layers, self.budget)
         start_head(self.network, base, material.task, material.samples, self._mean_first_state, seed)
 
     def learning_rate(self, parameter_name: str) -> float:
@@ -148,10 +144,9 @@ class FineTuning:
         encoder, first_only = self.network.encoder, self.task.head_kind.reads_first
         if self.frozen is None:
             ids, segments, layout = pack(windows, self.hardware.device)
-            states = encoder.embed(ids, segments, layout)
-        else:
-            states, layout = self.frozen(windows), Packed([len(window) for window in windows], self.hardware.device)
-        return encoder.run(self._full_layers(states, layout), layout, self._full_layers.stop, first_only=first_only)
+            return encoder.run(encoder.embed(ids, segments, layout), layout, first_only=first_only)
+        layout = Packed([len(window) for window in windows], self.hardware.device)
+        return encoder.run(self.frozen(windows), layout, self.frozen.depth, first_only=first_only)
 
     def _mean_first_state(self) -> Tensor:
         """Over samples spread through the data, which may be sorted by class."""
