@@ -39,13 +39,16 @@ def test_after_kill_ctrl_c_and_sigterm_the_weights_are_those_of_an_unbroken_run(
     finish(*command, "--out", tmp_path / "whole")
     work = tmp_path / "broken.unfinished"
 
+    def has_cached_a_whole_pass():
+        return any(path.stat().st_size > 2**20 for path in work.glob("states-*"))
+
     def saves_again():
         stamp = lambda: [path.stat().st_mtime_ns for path in work.glob("state.*")]  # noqa: E731
         before = stamp()
         return lambda: stamp() != before
 
     stops = [
-        (signal.SIGKILL, lambda: lambda: any(path.stat().st_size for path in work.glob("states-*")), -9, ""),
+        (signal.SIGKILL, lambda: has_cached_a_whole_pass, -9, ""),
         (signal.SIGKILL, saves_again, -9, "Resuming the frozen layers at"),
         (signal.SIGINT, saves_again, 130, "Resuming after step"),
         (signal.SIGTERM, saves_again, 143, "Resuming after step"),

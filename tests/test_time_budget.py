@@ -66,8 +66,13 @@ def test_a_run_that_falls_behind_leaves_out_steps_and_still_ends_its_schedule(mo
 
 def test_a_run_stopped_in_its_last_validation_resumes_under_a_budget_too_short_to_begin_with(tmp_path, monkeypatch):
     rows, options = samples.rows("classify", 80), {"model": samples.TINY, "epochs": 1}
+
+    def press_ctrl_c(job, metrics):
+        signal.getsignal(signal.SIGINT)(signal.SIGINT, None)  # a real one would also reach other tests' libraries
+        return (1.0,)
+
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(FineTuning, "merit", lambda *arguments: signal.raise_signal(signal.SIGINT) or (1.0,))
+        patch.setattr(FineTuning, "merit", press_ctrl_c)
         bertkit.train(rows, tmp_path / "model", time_budget="1h", **options)
     resumed = bertkit.train(rows, tmp_path / "model", time_budget=1, resume=True, **options)
     assert len(resumed.summary.history) == 1 and resumed.summary.plan["share_of_rows"] == 1
