@@ -80,7 +80,7 @@ def test_padding_for_the_moment_as_on_a_gpu_changes_no_value_or_gradient(seed, m
     encoder, ids, segments, mask, packed = random_case(seed)
     results = []
     for pads in (True, False):
-        monkeypatch.setattr("bertkit.network.layouts._prefers_padding", lambda states, pads=pads: pads)
+        monkeypatch.setattr("bertkit.network.layouts._prefers_padding", lambda *arguments, pads=pads: pads)
         gated = Gated(packed.lengths, torch.full((sum(packed.lengths),), 0.5))
         first = encoder.run(encoder.embed(ids[mask], segments[mask], gated), gated, first_only=True)
         results.append([first, *torch.autograd.grad(first.square().sum(), [gated.gates, *encoder.parameters()])])

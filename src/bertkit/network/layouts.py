@@ -56,13 +56,13 @@ class Packed:
             longest = max(self.lengths)
             query, key, value = qkv.unbind(1)
             return varlen_attn(query, key, value, self.edges, self.edges, longest, longest)  # type: ignore[return-value]
-        if _prefers_padding(qkv):
+        if _prefers_padding(qkv, self.lengths):
             padded = self._padding
             return padded.layout.attend(padded.fill(qkv)).flatten(0, 1).index_select(0, padded.real)
         return _join([_attend(run).flatten(0, 1) for run in self.by_run(qkv)])
 
     def gather(self, probes: Tensor, states: Tensor) -> Tensor:
-        if _prefers_padding(states):
+        if _prefers_padding(states, self.lengths):
             padded = self._padding
             return padded.layout.weigh(probes, padded.fill(states)) @ padded.fill(self._gathered(states))
         queries = probes.split([count for count, _ in self.runs])
@@ -161,8 +161,9 @@ class _Padding(NamedTuple):
         return blank.index_copy_(0, self.real, packed).unflatten(0, self.layout.mask.shape)
 
 
-def _prefers_padding(states: Tensor) -> bool:
-    return not states.is_cpu
+def _prefers_padding(states: Tensor, lengths: list[int]) -> bool:
+    """Not where one long window among many short ones would multiply the memory."""
+    return not states.is_cpu and len(lengths) * max(lengths) <= 4 * len(states)
 
 
 def _by_head(qkv: Tensor) -> tuple[Tensor, ...]:
