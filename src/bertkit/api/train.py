@@ -67,6 +67,7 @@ def train(
         settings = prepared.settings(options) | {"target_accuracy": target_accuracy}
         if not workspace.finished(settings):
             budget = TimeBudget(started, seconds, prepared, options) if seconds else None
+            # A stopped run keeps its recorded plan, so a budget too short to begin with must not refuse it.
             plan = budget.plan() if budget and not workspace.continues else prepared.plan(options)
             plan = Plan(**workspace.begin(settings, asdict(plan)))
             prepared.keep_share(plan.share_of_rows)
