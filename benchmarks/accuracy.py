@@ -29,7 +29,7 @@ SETS = {
     "squad": (None, None, []),
     "codah": ("codah/train.tsv", "codah/test.tsv", CHOICES),
     "chabsa": ("chabsa/train.tsv", "chabsa/test.tsv", MULTILINGUAL),
-    "jsts": ("jsts/train-v1.3.json.gz", "jsts/valid-v1.3.json", MULTILINGUAL),
+    "jsts": ("jsts/train-v1.3.json.gz", "jsts/valid-v1.3.json", [*MULTILINGUAL, "--epochs", 1]),
 }
 
 

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 import samples
 import typer.main
-from processes import start
+from processes import ENVIRONMENT, finish, start
 
 import bertkit
 from bertkit.api.inputs import Reading
@@ -33,9 +33,19 @@ def test_the_main_job(cli, tmp_path):
     assert (finished.out.split()[0], finished.err) == ("positive", "")
 
 
-def test_help_imports_nothing_heavy():
-    script = "import sys, bertkit.cli; print(sorted({'torch', 'numpy', 'rich'} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+@pytest.mark.parametrize(
+    ("command", "needless"),
+    [
+        (["--help"], {"torch", "numpy", "rich"}),
+        (["tokenize", samples.TINY, samples.REVIEWS], {"torch"}),
+        (["train", samples.REVIEWS, "--model", samples.TINY, "--out", "m", "--epochs", 1], {"torch._dynamo"}),
+    ],
+    ids=["help", "tokenize", "train"],
+)
+def test_a_command_imports_nothing_heavy_that_it_can_do_without(command, needless, tmp_path):
+    _, log = finish(*command, cwd=tmp_path, env=ENVIRONMENT | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "typer" in imported and not imported & needless
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -7,7 +7,8 @@ from families import FAMILIES, write_checkpoint
 import bertkit
 from bertkit.inference.batching import pack, pad
 from bertkit.network import hardware, kernels
-from bertkit.network.encoder import Encoder, EncoderConfig
+from bertkit.network.config import EncoderConfig
+from bertkit.network.encoder import Encoder
 from bertkit.network.layers import Dense, Dropout, initialize
 from bertkit.network.layouts import Gated, Packed, Padded, Watched
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import bertkit
 from bertkit import InputError
-from bertkit.network.encoder import EncoderConfig
+from bertkit.network.config import EncoderConfig
 from bertkit.network.hardware import Hardware
 from bertkit.settings import TrainOptions
 from bertkit.training import loop, time_budget

@@ -10,7 +10,7 @@ from processes import largest_difference
 
 import bertkit
 from bertkit import InputError
-from bertkit.network.encoder import EncoderConfig
+from bertkit.network.config import EncoderConfig
 from bertkit.network.hardware import Hardware
 from bertkit.network.kernels import has_int8
 from bertkit.settings import TrainOptions
@@ -18,6 +18,7 @@ from bertkit.tasks import Example
 from bertkit.tasks.classify import Classify
 from bertkit.training import fine_tuning, preparation
 from bertkit.training.loop import Schedule
+from bertkit.training.optimizer import Optimizer
 from bertkit.training.plan import Workload, make_plan
 from bertkit.training.split import split
 
@@ -91,16 +92,22 @@ def test_a_long_frozen_pass_runs_in_int8_but_validation_is_that_of_the_saved_mod
     assert run("auto")[1:] == (exact_loss, False)
 
 
-def test_gradients_are_clipped_as_torch_would():
-    weights = [torch.nn.Parameter(torch.ones(3)) for _ in range(2)]
-    optimizers = [torch.optim.AdamW([weight], lr=0.1, fused=True) for weight in weights]
-    for gradient in (torch.tensor([30.0, 40, 0]), torch.tensor([0.1, -0.2, 0.3])):
-        weights[0].grad, weights[1].grad = gradient.clone(), gradient.clone()
-        torch.nn.utils.clip_grad_norm_(weights[0], 1.0)
-        optimizers[1].grad_scale = gradient.norm().clamp(min=1)  # as the loop clips
-        for optimizer in optimizers:
-            optimizer.step()
-    torch.testing.assert_close(*weights)
+def test_a_step_equals_torchs_adamw_after_clipping():
+    torch.manual_seed(0)
+    ours, theirs = torch.nn.Linear(4, 3), torch.nn.Linear(4, 3)
+    theirs.load_state_dict(ours.state_dict())
+    optimizer = Optimizer(dict(ours.named_parameters()), {"weight": 0.2, "bias": 0.6}.get)
+    groups = [{"params": theirs.weight, "lr": 0.1}, {"params": theirs.bias, "lr": 0.3, "weight_decay": 0}]
+    reference = torch.optim.AdamW(groups)
+    for size in (30, 0.01, 5):
+        rows = torch.randn(5, 4)
+        for layer in (ours, theirs):
+            (size * layer(rows).square().mean()).backward()
+        norm = torch.nn.utils.clip_grad_norm_(theirs.parameters(), 1.0)
+        reference.step()
+        reference.zero_grad()
+        torch.testing.assert_close(optimizer.step(optimizer.take_gradients(), 0.5), norm)
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
 
 
 def test_the_seed_decides_everything():

@@ -10,9 +10,9 @@ from typing import Any, TypedDict, TypeGuard, cast
 
 from bertkit.data import Columns, Row, Source, Table, cell_text, open_table
 from bertkit.data.cells import plain_cell
+from bertkit.data.examples import Example, PlainTexts
 from bertkit.errors import InputError
 from bertkit.settings import Column, DataOptions
-from bertkit.tasks import Example, Task
 
 Input = Source | Iterable[str] | Iterable[Sequence[str]]
 Pair = str | Iterable[str] | None
@@ -45,7 +45,7 @@ class Inputs:
 def read_inputs(
     data: Input,
     pair: Pair,
-    task: type[Task],
+    task: type[PlainTexts],
     options: DataOptions,
     trained_on: Columns | None = None,
     *,
@@ -76,7 +76,7 @@ def read_inputs(
 
 def plain_inputs(data: Input, pair: Pair, reading: Reading) -> Inputs:
     """Texts or pairs, whatever the model's task."""
-    return read_inputs(data, pair, Task, DataOptions(**reading))  # type: ignore[type-abstract]
+    return read_inputs(data, pair, PlainTexts, DataOptions(**reading))
 
 
 def is_one_text(data: object) -> TypeGuard[str]:
@@ -103,7 +103,9 @@ def _as_text(item: Any) -> str:
     return "" if is_missing else cell_text(plain_cell(item))
 
 
-def _typed_inputs(inputs: list[tuple[str, ...]], task: type[Task], join: bool, trained_on: Columns | None) -> Inputs:
+def _typed_inputs(
+    inputs: list[tuple[str, ...]], task: type[PlainTexts], join: bool, trained_on: Columns | None
+) -> Inputs:
     if join:
         inputs = [("\n".join(filter(None, texts)),) for texts in inputs]
     counts = {len(texts) for texts in inputs}

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from bertkit.api.reports import write_training_report
-from bertkit.checkpoint import Manifest, write_model
+from bertkit.checkpoint import Manifest
 from bertkit.checkpoint.card import write_card
+from bertkit.checkpoint.writing import write_model
 from bertkit.errors import InputError
 from bertkit.progress import note, warn
 from bertkit.records import Prediction, TrainingSummary

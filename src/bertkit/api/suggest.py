@@ -10,8 +10,8 @@ from bertkit.api.inputs import Input, Reading, read_inputs
 from bertkit.api.labelling import keep_a_copy
 from bertkit.api.model import Model, PathLike, Running, load
 from bertkit.data import Row, Table, cell_text, check_results_path, write_results
+from bertkit.data.chunks import in_chunks
 from bertkit.errors import InputError
-from bertkit.inference.predictor import in_chunks
 from bertkit.progress import Progress, quietly
 from bertkit.records import Suggestion
 from bertkit.review.suggest import pick

@@ -9,7 +9,7 @@ import numpy as np
 
 from bertkit.api.inputs import Input, Pair, Reading, plain_inputs
 from bertkit.checkpoint import Checkpoint
-from bertkit.inference.predictor import in_chunks
+from bertkit.data.chunks import in_chunks
 from bertkit.progress import quietly
 from bertkit.records import Tokens
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bertkit.errors import InputError
-from bertkit.network.encoder import EncoderConfig
-from bertkit.network.heads import HeadKind
+from bertkit.network.config import EncoderConfig, HeadKind
 from bertkit.text import SpecialPieces
 
 CLASS_SUFFIXES = {

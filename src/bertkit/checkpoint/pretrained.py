@@ -9,7 +9,7 @@ from bertkit.checkpoint.reading import Checkpoint
 from bertkit.checkpoint.weights import under_their_names
 from bertkit.checkpoint.writing import write_checkpoint
 from bertkit.errors import InputError
-from bertkit.network.encoder import EncoderConfig
+from bertkit.network.config import EncoderConfig
 from bertkit.network.pretraining_head import PretrainingHead, PretrainingNetwork
 
 

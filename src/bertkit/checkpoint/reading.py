@@ -4,17 +4,20 @@ import os
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bertkit.checkpoint import hub
 from bertkit.checkpoint.families import CLASS_SUFFIXES, family_of
 from bertkit.checkpoint.manifest import Manifest, read_json
 from bertkit.checkpoint.vocabulary import read_tokenizer
-from bertkit.checkpoint.weights import Weights
 from bertkit.errors import InputError
-from bertkit.network.encoder import Encoder
-from bertkit.network.heads import Head, HeadKind
+from bertkit.network.config import HeadKind
 from bertkit.text import Tokenizer
+
+if TYPE_CHECKING:  # these import torch, which its config and tokenizer do not need
+    from bertkit.checkpoint.weights import Weights
+    from bertkit.network.encoder import Encoder
+    from bertkit.network.heads import Head
 
 PROBLEM_TYPES = {
     "classify": "single_label_classification",
@@ -92,23 +95,29 @@ class Checkpoint:
         return {"may_decline": bool(re.search(r"squad.?v?2", self.public_name, re.IGNORECASE))}
 
     @cached_property
-    def weights(self) -> Weights:
+    def weights(self) -> "Weights":
         """Opened once, so that all modules come from one model even if the folder is replaced meanwhile.
 
         They share these tensors: copy one before training it.
         """
+        from bertkit.checkpoint.weights import Weights
+
         path = hub.first_present(self.folder, hub.WEIGHT_FILES)
         if path is None:
             raise InputError(f"{self.name} has no weights: neither {' nor '.join(hub.WEIGHT_FILES)}.")
         return Weights(path, self.family.root)
 
-    def encoder(self) -> Encoder:
+    def encoder(self) -> "Encoder":
+        from bertkit.network.encoder import Encoder
+
         encoder = Encoder(self.config)
         self.weights.load_into(encoder, self.family.encoder_names(self.config.layers))
         return encoder.eval()
 
-    def head(self, kind: HeadKind, outputs: int) -> Head:
+    def head(self, kind: HeadKind, outputs: int) -> "Head":
         """Its fine-tuned head."""
+        from bertkit.network.heads import Head
+
         head = Head(kind, outputs, self.config, self.family.pool_activation)
         self.weights.load_into(head, self.family.heads[kind])
         return head.eval()

@@ -7,7 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from bertkit.inference.batching import chunks, pack, passes
+from bertkit.data.chunks import chunks
+from bertkit.inference.batching import pack, passes
 from bertkit.inference.predictor import Predictor
 from bertkit.network.layouts import Gated
 from bertkit.tasks import Focus

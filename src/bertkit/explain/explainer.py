@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bertkit.data.chunks import in_chunks
 from bertkit.explain.attribution import METHODS, Subject, evidence_without
-from bertkit.inference.batching import chunks
 from bertkit.inference.predictor import Predictor
-from bertkit.network.hardware import release_freed_memory
 from bertkit.progress import Progress
 from bertkit.records import Check, Explanation, Prediction, Word
 from bertkit.settings import DEFAULT_METHOD, require_one_of
@@ -46,9 +45,7 @@ def explain(
     """One for each example, in order and in bounded memory."""
     require_one_of("--method", method, list(METHODS))
     budget = _CHARACTERS_AT_ONCE if method == DEFAULT_METHOD else 1  # the others batch within a text
-    for number, chunk in enumerate(chunks(examples, lambda example: 20 + sum(map(len, example.texts)), budget)):
-        if number:
-            release_freed_memory()
+    for chunk in in_chunks(examples, budget):
         explained = iter(_explain(predictor, [example for example in chunk if not example.is_blank], method, label))
         if progress:
             progress.advance(len(chunk))

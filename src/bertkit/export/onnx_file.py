@@ -16,8 +16,9 @@ from bertkit.checkpoint import Checkpoint
 from bertkit.errors import InputError
 from bertkit.inference.batching import pad
 from bertkit.inference.predictor import Predictor
+from bertkit.network.config import HeadKind
 from bertkit.network.hardware import Hardware
-from bertkit.network.heads import HeadKind, Network
+from bertkit.network.heads import Network
 from bertkit.network.layouts import Padded
 
 _INPUTS = ("input_ids", "attention_mask", "token_type_ids")

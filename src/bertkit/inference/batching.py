@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from bertkit.data.chunks import chunks
 from bertkit.inference.streams import side_by_side, stream_count
 from bertkit.network.layouts import Packed
 from bertkit.network.transfer import send
@@ -22,21 +23,6 @@ class Batch(NamedTuple):
     ids: Tensor
     segments: Tensor
     layout: Packed
-
-
-def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
-    """Consecutive items, as many at a time as fit the budget; an item beyond the budget goes alone."""
-    chunk: list[T] = []
-    used = 0
-    for item in items:
-        needed = size(item)
-        if chunk and used + needed > budget:
-            yield chunk
-            chunk, used = [], 0
-        chunk.append(item)
-        used += needed
-    if chunk:
-        yield chunk
 
 
 def passes(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:

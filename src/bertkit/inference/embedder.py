@@ -9,9 +9,10 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from bertkit.checkpoint.pooling import read_pooling
+from bertkit.data.chunks import in_chunks
 from bertkit.errors import InputError
 from bertkit.inference.batching import pack, run_in_passes
-from bertkit.inference.predictor import Predictor, in_chunks, share_of
+from bertkit.inference.predictor import Predictor, share_of
 from bertkit.network.layouts import Packed
 from bertkit.progress import Progress
 from bertkit.settings import require_one_of

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 import torch
 
 from bertkit.checkpoint.pretrained import load_pretraining_heads
+from bertkit.data.chunks import in_chunks
 from bertkit.errors import InputError
 from bertkit.inference.batching import pack, passes
-from bertkit.inference.predictor import Predictor, in_chunks
+from bertkit.inference.predictor import Predictor
 from bertkit.network.layers import initialize
 from bertkit.network.pretraining_head import PretrainingHead, PretrainingNetwork
 from bertkit.records import Candidate, Filling

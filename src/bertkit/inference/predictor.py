@@ -7,9 +7,10 @@ import numpy as np
 from torch import Tensor
 
 from bertkit.checkpoint import Checkpoint
+from bertkit.data.chunks import in_chunks
 from bertkit.errors import InputError
-from bertkit.inference.batching import chunks, one_ahead, pack, run_in_passes
-from bertkit.network.hardware import Hardware, release_freed_memory
+from bertkit.inference.batching import one_ahead, pack, run_in_passes
+from bertkit.network.hardware import Hardware
 from bertkit.network.heads import Network
 from bertkit.network.kernels import freeze
 from bertkit.network.team import Team
@@ -18,9 +19,6 @@ from bertkit.records import Prediction
 from bertkit.settings import checked_length
 from bertkit.tasks import TASKS, Example, Scored, Task
 from bertkit.text import Window
-
-_CHARACTERS_AT_ONCE = 400_000  # bounds memory, and still gives sorting enough windows of each length
-_CHUNKS_BETWEEN_TIDYINGS = 4
 
 
 class Predictor:
@@ -96,14 +94,6 @@ def share_of(progress: Progress | None, rows: int, windows: Sequence[Window]) ->
     """Advance a bar that counts rows by the share of their pieces that is done."""
     pieces = sum(map(len, windows))
     return (lambda done: progress.advance(done * rows / pieces)) if progress else None
-
-
-def in_chunks(examples: Iterable[Example]) -> Iterator[list[Example]]:
-    every_chunk = chunks(examples, lambda example: 50 + sum(map(len, example.texts)), _CHARACTERS_AT_ONCE)
-    for number, chunk in enumerate(every_chunk, start=1):
-        if number % _CHUNKS_BETWEEN_TIDYINGS == 0:
-            release_freed_memory()
-        yield chunk
 
 
 def score(

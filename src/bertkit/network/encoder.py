@@ -4,33 +4,13 @@ States are `[..., width]`. The leading dimensions belong to the layout (`[pieces
 `[windows, pieces]` when padded), and only the layout knows where one window ends and the next begins.
 """
 
-from dataclasses import dataclass
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from bertkit.network.config import EncoderConfig
 from bertkit.network.layers import Dense, Dropout, Lookup, Norm
 from bertkit.network.layouts import Layout
-
-
-@dataclass(frozen=True)
-class EncoderConfig:
-    vocabulary: int
-    width: int
-    layers: int
-    heads: int
-    inner_width: int
-    positions: int = 512
-    first_position: int = 0  # RoBERTa counts from 2
-    segments: int = 2  # DistilBERT has none
-    activation: str = "gelu"
-    norm_eps: float = 1e-12
-    dropout: float = 0.1
-
-    @property
-    def max_length(self) -> int:
-        return self.positions - self.first_position
 
 
 class Encoder(nn.Module):

@@ -1,16 +1,14 @@
 """Choose the device, the precision and the number of threads."""
 
-import ctypes
 import math
 import os
-import platform
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import torch
 
 from bertkit.errors import InputError
+from bertkit.memory import reuse_freed_memory
 from bertkit.network.encoder import Encoder
 
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16}
@@ -37,7 +35,7 @@ class Hardware:
             raise InputError(f"--threads must be at least 1, not {threads}.")
         torch.set_num_threads(threads)
         os.environ.setdefault("RAYON_NUM_THREADS", str(threads))  # the tokenizer's
-        _reuse_freed_memory()
+        reuse_freed_memory()
         return cls(chosen, precision, threads, is_precision_given)
 
     @property
@@ -94,23 +92,3 @@ def _device(name: str) -> torch.device:
         return torch.zeros(1, device=name).device
     except (RuntimeError, AssertionError, ImportError) as error:
         raise InputError(f"The device '{name}' is not available here. Use --device cpu, or leave it out.") from error
-
-
-def release_freed_memory() -> None:
-    """Tensors of ever new sizes leave holes in glibc's heap, which count as used until they are handed back."""
-    if libc := _glibc():
-        libc.malloc_trim(0)
-
-
-@cache
-def _reuse_freed_memory() -> None:
-    """glibc returns large blocks to the system at once, so each pass would fault its tensors in again."""
-    if libc := _glibc():
-        trim_threshold, mmap_threshold = -1, -3  # mallopt's parameter numbers
-        libc.mallopt(mmap_threshold, 32 << 20)
-        libc.mallopt(trim_threshold, 1 << 30)
-
-
-@cache
-def _glibc() -> ctypes.CDLL | None:
-    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

@@ -1,24 +1,11 @@
 """What sits on the encoder. Heads compute in fp32, whatever the encoder does."""
 
-from enum import StrEnum
-
 from torch import Tensor, nn
 
-from bertkit.network.encoder import Encoder, EncoderConfig
+from bertkit.network.config import EncoderConfig, HeadKind
+from bertkit.network.encoder import Encoder
 from bertkit.network.layers import Dense, Dropout
 from bertkit.network.layouts import Layout
-
-
-class HeadKind(StrEnum):
-    SEQUENCE = "sequence"  # scores for a whole window
-    CHOICE = "choice"  # one score a window, compared between windows
-    PIECE = "piece"  # scores for each piece
-    SPAN = "span"  # a start and an end score for each piece
-
-    @property
-    def reads_first(self) -> bool:
-        """Whether it reads `[CLS]` alone, so that the last layer can skip every other piece."""
-        return self in (HeadKind.SEQUENCE, HeadKind.CHOICE)
 
 
 class Head(nn.Module):

@@ -6,7 +6,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from bertkit.network.encoder import Encoder, EncoderConfig
+from bertkit.network.config import EncoderConfig
+from bertkit.network.encoder import Encoder
 from bertkit.network.layers import Dense, Norm
 from bertkit.network.layouts import Packed
 

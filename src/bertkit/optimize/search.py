@@ -11,9 +11,10 @@ import numpy as np
 import torch
 
 from bertkit.checkpoint.shortcuts import Shortcuts
+from bertkit.data.chunks import chunks, in_chunks
 from bertkit.errors import InputError
 from bertkit.inference import int8
-from bertkit.inference.batching import chunks, passes
+from bertkit.inference.batching import passes
 from bertkit.inference.cascade import Cascade, Runner, in_torch, leaves
 from bertkit.inference.optimized import OptimizedPredictor
 from bertkit.inference.predictor import Predictor
@@ -64,7 +65,7 @@ def divide(examples: Sequence[Example], max_drop: float, seed: int) -> tuple[lis
 class Optimization:
     def __init__(self, full: Predictor, fitting: Sequence[Example], scratch: Path, seed: int) -> None:
         self.full, task, checkpoint = full, full.task, full.checkpoint
-        some = next(chunks(fitting, lambda example: sum(map(len, example.texts)), 10 * _MOST_PIECES_TO_FIT))
+        some = next(in_chunks(fitting, 10 * _MOST_PIECES_TO_FIT))
         windows = [window for own in task.windows(some, full.tokenizer, full.max_length) for window in own]
         windows = next(chunks(windows, len, _MOST_PIECES_TO_FIT))
         self.exits: dict[int, Exit] = distil_exits(full, windows, scratch, seed) if task.name == "classify" else {}

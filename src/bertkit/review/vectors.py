@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bertkit.data.chunks import in_chunks
 from bertkit.inference.embedder import Embedder
-from bertkit.inference.predictor import Predictor, in_chunks
+from bertkit.inference.predictor import Predictor
 from bertkit.progress import Progress
 from bertkit.tasks import Example
 from bertkit.training.checks import require_readable

@@ -1,14 +1,13 @@
 """One thread runs the model. Whatever waits when it comes free goes into one batch, so an idle server adds no wait."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from bertkit.network.hardware import release_freed_memory
+from bertkit.memory import release_freed_memory
 from bertkit.progress import silenced
 from bertkit.server import limits
 from bertkit.tasks import Example
@@ -16,7 +15,6 @@ from bertkit.tasks import Example
 Function = Callable[[list[Example]], Sequence[Any]]  # one result for each example
 
 _CHARACTERS_IN_A_BATCH = 16_000  # enough to fill the matrix units, and little to wait behind
-_SECONDS_BETWEEN_TIDYINGS = 20.0
 
 
 @dataclass(eq=False)
@@ -32,13 +30,12 @@ class Batcher:
         self.waiting: deque[_Request] = deque()
         self._characters = 0
         self._on_batch = on_batch
-        self._tidied = time.monotonic()
         self._worker: asyncio.Task | None = None
         self.thread = ThreadPoolExecutor(1, "model", initializer=silenced.set, initargs=(True,))
 
     async def run(self, function: Function, examples: list[Example]) -> Sequence[Any]:
         """Requests are merged when their functions are equal."""
-        characters = sum(len(text) for example in examples for text in example.texts)
+        characters = sum(example.characters for example in examples)
         is_full = (
             len(self.waiting) >= limits.WAITING_REQUESTS or self._characters + characters > limits.WAITING_CHARACTERS
         )
@@ -54,9 +51,7 @@ class Batcher:
     async def _work(self) -> None:
         while self.waiting:
             await self._answer(self._take())
-            if time.monotonic() - self._tidied > _SECONDS_BETWEEN_TIDYINGS:
-                self._tidied = time.monotonic()
-                self.thread.submit(release_freed_memory)
+            self.thread.submit(release_freed_memory)
             await asyncio.sleep(0)  # let the answers leave, and what has arrived join the queue
 
     def _take(self) -> list[_Request]:

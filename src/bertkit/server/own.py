@@ -14,8 +14,8 @@ from pydantic import BaseModel, Field, create_model
 
 from bertkit import records
 from bertkit.api.results import write_predictions
+from bertkit.data.chunks import in_chunks
 from bertkit.errors import InputError
-from bertkit.inference.batching import chunks
 from bertkit.server import limits
 from bertkit.server.guard import FILE_ROUTE
 from bertkit.server.service import Service
@@ -113,7 +113,7 @@ async def _predict_file(service: Service, upload: Path, out: Path, text_column: 
     if len(examples) > limits.FILE_ROWS:
         raise limits.Refusal(413, f"The file has over {limits.FILE_ROWS:,} rows. Use `bertkit predict` for it.")
     predictions: list[records.Prediction] = []
-    for chunk in chunks(examples, lambda example: 50 + sum(map(len, example.texts)), 8000):  # others get their turns
+    for chunk in in_chunks(examples, 8000):  # others get their turns
         predictions += await service.batcher.run(service.predictions, chunk)
     pairs = zip(examples, predictions, strict=True)
     await asyncio.to_thread(write_predictions, out, inputs.table, service.predictor.task, pairs)

@@ -1,7 +1,8 @@
 """One file for each task. `TASKS` is the list of them."""
 
+from bertkit.data.examples import Example
 from bertkit.tasks.answer import Answer
-from bertkit.tasks.base import Example, Focus, Sample, Scored, Task
+from bertkit.tasks.base import Focus, Sample, Scored, Task
 from bertkit.tasks.choose import Choose
 from bertkit.tasks.classify import Classify
 from bertkit.tasks.multilabel import Multilabel

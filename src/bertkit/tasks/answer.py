@@ -12,12 +12,14 @@ from torch import Tensor
 
 from bertkit import records
 from bertkit.data import Columns, Row, Table, cell_number, cell_text, find_columns, label_key
+from bertkit.data.examples import Example, Reader
 from bertkit.data.structured import structured_cell
 from bertkit.errors import InputError
-from bertkit.network.heads import Head, HeadKind
+from bertkit.network.config import HeadKind
+from bertkit.network.heads import Head
 from bertkit.progress import plural, warn
 from bertkit.settings import DataOptions
-from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task, log_odds, ragged_cross_entropy, shorten
+from bertkit.tasks.base import Focus, Sample, Scored, Task, log_odds, ragged_cross_entropy, shorten
 from bertkit.tasks.calibration import softmax
 from bertkit.text import Tokenizer, Window
 from bertkit.text.words import find_words

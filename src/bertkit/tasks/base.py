@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -10,33 +9,13 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from bertkit.data import Columns, Row, Table, cell_text, find_columns
+from bertkit.data.examples import Example, PlainTexts
 from bertkit.errors import InputError
-from bertkit.network.heads import Head, HeadKind
+from bertkit.network.config import HeadKind
+from bertkit.network.heads import Head
 from bertkit.network.transfer import send
 from bertkit.records import Prediction
-from bertkit.settings import DataOptions
 from bertkit.text import Tokenizer, Window
-
-
-@dataclass(slots=True)
-class Example:
-    """One row, as a task understands it."""
-
-    texts: tuple[str, ...]
-    target: Any = None  # None where the row has no label
-    row: Row | None = None
-    group: str | None = None  # rows of one group stay on one side of the validation split
-    given_words: list[tuple[int, int]] | None = None  # where the file has already split the text
-
-    @property
-    def source(self) -> Row:
-        assert self.row is not None, "this example was not read from a table"
-        return self.row
-
-    @property
-    def is_blank(self) -> bool:
-        return not all(text and not text.isspace() for text in self.texts)
 
 
 class Sample(NamedTuple):
@@ -66,12 +45,7 @@ class Focus(NamedTuple):
         return self.evidence(torch.from_numpy(logits)[None]).item()
 
 
-class Reader(NamedTuple):
-    columns: Columns
-    example: Callable[[Row], Example]
-
-
-class Task(ABC):
+class Task(PlainTexts, ABC):
     name: ClassVar[str]
     head_kind: ClassVar[HeadKind] = HeadKind.SEQUENCE
     record: ClassVar[type[Prediction]]
@@ -91,39 +65,11 @@ class Task(ABC):
         """The fields of its records that `predict --out` adds as columns."""
 
     @classmethod
-    def reader(cls, table: Table, options: DataOptions, labelled: bool, trained_on: Columns | None) -> Reader:
-        """Find the table's columns, and say how a row becomes an example."""
-        columns = find_columns(
-            table, texts=options.text_columns, label=options.label_column, labelled=labelled, trained_on=trained_on
-        )
-        texts = text_reader(columns, options)
-
-        def example(row: Row) -> Example:
-            return Example(texts(row), cls.target(row.cells[columns.label]) if columns.label else None, row)
-
-        return Reader(columns, example)
-
-    @classmethod
-    def require_texts(cls, given: int, trained_on: int | None) -> None:
-        """Refuse an input of the wrong number of texts, which would get a confident, meaningless result."""
-        if given > 2:
-            raise InputError(f"An input is one text or a pair, not {given} texts.")
-        if (given, trained_on) == (1, 2):
-            raise InputError("This model reads pairs of texts. Give the second one with --pair.")
-        if (given, trained_on) == (2, 1):
-            raise InputError("This model was trained on single texts, not pairs.")
-
-    @classmethod
-    def target(cls, cell: Any) -> Any:
-        """What a label cell means; None for a blank one. A ValueError says what is wrong with it."""
-        return cell_text(cell).strip() or None
-
-    @classmethod
     @abstractmethod
     def fit(cls, examples: Sequence[Example]) -> Self:
         """The task with the labels, or the scale, of these examples."""
 
-    def check(self, examples: Sequence[Example], source: str) -> None:  # noqa: B027 (optional)
+    def check(self, examples: Sequence[Example], source: str) -> None:
         """Speak up about examples whose labels this task does not have."""
 
     def stratum(self, example: Example) -> str:
@@ -151,7 +97,7 @@ class Task(ABC):
         """How many terms the sample adds to the loss."""
         return 1
 
-    def prepare(self, head: Head, samples: Sequence[Sample]) -> None:  # noqa: B027 (optional)
+    def prepare(self, head: Head, samples: Sequence[Sample]) -> None:
         """Give a new head a good start."""
 
     def rows_shared_with(self, old: Self) -> list[tuple[int, int]]:
@@ -204,14 +150,3 @@ def no_such_label(label: str, labels: Sequence[str]) -> InputError:
 
 def shorten(names: Sequence[str], most: int = 8) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def text_reader(columns: Columns, options: DataOptions) -> Callable[[Row], tuple[str, ...]]:
-    if len(columns.texts) > 2 and not options.join:
-        raise InputError("BERT reads one text or a pair. To read several columns as one text, add --join.")
-
-    def texts(row: Row) -> tuple[str, ...]:
-        cells = tuple(cell_text(row.cells[column]) for column in columns.texts)
-        return ("\n".join(filter(None, cells)),) if options.join else cells
-
-    return texts

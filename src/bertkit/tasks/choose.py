@@ -10,11 +10,12 @@ import numpy as np
 from torch import Tensor
 
 from bertkit.data import Columns, Row, Table, cell_text, find_columns, label_key
+from bertkit.data.examples import Example, Reader
 from bertkit.errors import InputError
-from bertkit.network.heads import HeadKind
+from bertkit.network.config import HeadKind
 from bertkit.records import Classification
 from bertkit.settings import DataOptions
-from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task, ragged_cross_entropy, shorten
+from bertkit.tasks.base import Focus, Sample, Scored, Task, ragged_cross_entropy, shorten
 from bertkit.tasks.classify import classification
 from bertkit.text import Tokenizer, Window
 

@@ -9,10 +9,11 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from bertkit.data import label_key
+from bertkit.data.examples import Example
 from bertkit.errors import InputError
 from bertkit.network.transfer import send
 from bertkit.records import Classification
-from bertkit.tasks.base import Example, Focus, Sample, Scored, log_odds
+from bertkit.tasks.base import Focus, Sample, Scored, log_odds
 from bertkit.tasks.calibration import fit_temperature, softmax
 from bertkit.tasks.confusion import Confusion
 from bertkit.tasks.named import NamedLabels

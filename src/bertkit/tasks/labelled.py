@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bertkit.data import Columns, Table, cell_text
+from bertkit.data.examples import Example
 from bertkit.errors import InputError
 from bertkit.settings import DataOptions
-from bertkit.tasks.base import Example, Task
+from bertkit.tasks.base import Task
 
 
 @dataclass

@@ -10,13 +10,14 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from bertkit.data import Columns, Row, Table, find_columns, label_key
+from bertkit.data.examples import Example, Reader, text_reader
 from bertkit.data.label_lists import flag_columns, read_flag, split_labels
 from bertkit.errors import InputError
 from bertkit.network.heads import Head
 from bertkit.network.transfer import send
 from bertkit.records import LabelSet
 from bertkit.settings import DataOptions
-from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, text_reader
+from bertkit.tasks.base import Focus, Sample, Scored
 from bertkit.tasks.calibration import sigmoid
 from bertkit.tasks.named import NamedLabels
 from bertkit.text import Window

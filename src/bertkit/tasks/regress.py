@@ -9,11 +9,12 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from bertkit.data import Columns, Table, cell_number, cell_text
+from bertkit.data.examples import Example, Reader
 from bertkit.errors import InputError
 from bertkit.network.transfer import send
 from bertkit.records import Value
 from bertkit.settings import DataOptions
-from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task
+from bertkit.tasks.base import Focus, Sample, Scored, Task
 from bertkit.text import Window
 
 _COULD_BE_THOUSANDS = re.compile(r"\D*[1-9]\d{0,2},\d{3}\D*")

@@ -12,13 +12,15 @@ from torch import Tensor
 
 from bertkit.data import Columns, Row, Table, annotations, find_columns, label_key, label_names
 from bertkit.data.annotations import Mention, split_tag, tag_runs
+from bertkit.data.examples import Example, Reader
 from bertkit.errors import InputError
-from bertkit.network.heads import Head, HeadKind
+from bertkit.network.config import HeadKind
+from bertkit.network.heads import Head
 from bertkit.network.transfer import send
 from bertkit.progress import plural, warn
 from bertkit.records import Entities, Entity
 from bertkit.settings import DataOptions
-from bertkit.tasks.base import Example, Focus, Reader, Sample, Scored, Task, log_odds, no_such_label, shorten
+from bertkit.tasks.base import Focus, Sample, Scored, Task, log_odds, no_such_label, shorten
 from bertkit.tasks.calibration import softmax
 from bertkit.text import Tokenizer, Window
 from bertkit.text.windows import stitch, whole_text

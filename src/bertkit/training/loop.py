@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -16,11 +16,10 @@ from bertkit.network.team import Team
 from bertkit.progress import Progress, note
 from bertkit.settings import SECONDS_BETWEEN_SAVES
 from bertkit.training.interrupts import deferred_interrupts
+from bertkit.training.optimizer import Optimizer
 from bertkit.training.state import State
 
 _WARM_UP = 0.1
-_WEIGHT_DECAY = 0.01
-_MAX_GRADIENT_NORM = 1.0
 
 
 class Job(Protocol):
@@ -62,8 +61,8 @@ def run(
 ) -> list[dict[str, float]]:
     """Train, leave the best weights in the job's network, and return the validation history."""
     parameters = {name: weight for name, weight in job.network.named_parameters() if weight.requires_grad}
-    optimizer = torch.optim.AdamW(_groups(parameters, job), fused=True)
-    state = State(parameters, optimizer, state_file)
+    optimizer = Optimizer(parameters, job.learning_rate)
+    state = State(optimizer, state_file)
     state.restore()
     last_save = began = time.monotonic()
     first_step, steps_run = state.step, 0
@@ -97,40 +96,18 @@ def run(
     return state.history
 
 
-def _step(job: Job, schedule: Schedule, team: Team, optimizer: torch.optim.Optimizer, step: int) -> float:
+def _step(job: Job, schedule: Schedule, team: Team, optimizer: Optimizer, step: int) -> float:
     # Seeding each step leaves no generator state for a resumed run to restore.
     torch.manual_seed(int(np.random.SeedSequence([schedule.seed, step, team.rank]).generate_state(1)[0]))
     job.network.train()
-    parameters = [parameter for group in optimizer.param_groups for parameter in group["params"]]
-    total = torch.zeros((), device=parameters[0].device)
+    total = torch.zeros((), device=next(job.network.parameters()).device)
     for part in job.losses(step):
         part.backward()
         total += part.detach()
-    gradients = [_gradient(parameter) for parameter in parameters]
-    team.sum([total, *gradients])
-    norm = torch.nn.utils.get_total_norm(gradients, foreach=True)
-    # The fused optimizer divides by this as it reads the gradients, which saves clipping a pass of its own.
-    optimizer.grad_scale = (norm / _MAX_GRADIENT_NORM).clamp(min=1)  # type: ignore[attr-defined]
-    for group in optimizer.param_groups:
-        group["lr"] = group["full_lr"] * schedule.rate(step)
-    optimizer.step()
-    optimizer.zero_grad()
+    gradients = optimizer.take_gradients()
+    team.sum([total, *gradients.values()])
+    norm = optimizer.step(gradients, schedule.rate(step))
     loss, size = torch.stack([total, norm]).tolist()  # last, since it waits for a GPU
     if not math.isfinite(loss + size):
         raise Diverged(f"Training diverged at step {step + 1}: the loss is not a number. Try a lower --lr.")
     return loss
-
-
-def _gradient(parameter: Tensor) -> Tensor:
-    """A process whose share of a step was empty has none yet."""
-    if parameter.grad is None:
-        parameter.grad = torch.zeros_like(parameter)
-    return parameter.grad
-
-
-def _groups(parameters: dict[str, nn.Parameter], job: Job) -> list[dict[str, Any]]:
-    groups: dict[tuple[float, float], list[nn.Parameter]] = {}
-    for name, parameter in parameters.items():
-        decays = parameter.dim() > 1 and "embeddings." not in name
-        groups.setdefault((job.learning_rate(name), _WEIGHT_DECAY * decays), []).append(parameter)
-    return [{"params": members, "full_lr": lr, "weight_decay": decay} for (lr, decay), members in groups.items()]

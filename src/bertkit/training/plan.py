@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bertkit.errors import InputError
-from bertkit.network.encoder import EncoderConfig
+from bertkit.network.config import EncoderConfig
 from bertkit.network.hardware import Hardware
 from bertkit.network.kernels import has_int8
 from bertkit.settings import TrainOptions

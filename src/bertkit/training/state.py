@@ -5,22 +5,20 @@ from pathlib import Path
 from statistics import fmean
 
 import safetensors
-import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from bertkit import atomic
 from bertkit.checkpoint.writing import save_tensors
 from bertkit.errors import InputError
 from bertkit.progress import note
+from bertkit.training.optimizer import Optimizer
 
 _COUNTERS = ("step", "losses", "history", "best_merit")
 
 
 class State:
-    def __init__(
-        self, parameters: dict[str, nn.Parameter], optimizer: torch.optim.Optimizer, path: Path | None
-    ) -> None:
-        self.parameters, self.optimizer, self.path = parameters, optimizer, path
+    def __init__(self, optimizer: Optimizer, path: Path | None) -> None:
+        self.parameters, self.optimizer, self.path = optimizer.parameters, optimizer, path
         self.step = 0
         self.losses: list[float] = []  # of each step since the last validation
         self.history: list[dict[str, float]] = []
@@ -45,7 +43,7 @@ class State:
             return
         tensors = {f"best/{name}": weight for name, weight in self.best.items()}
         for name, parameter in self.parameters.items():
-            kinds = {"weight": parameter.detach(), **self.optimizer.state[parameter]}
+            kinds = {"weight": parameter.detach(), **self.optimizer.state[name]}
             tensors |= {f"{kind}/{name}": tensor for kind, tensor in kinds.items()}
         counters = json.dumps({name: getattr(self, name) for name in _COUNTERS})
         with atomic.writing(self.path) as scratch:
@@ -65,10 +63,9 @@ class State:
 
     def _restore_tensor(self, *key: str, tensor: Tensor) -> None:
         kind, name = key
-        parameter = self.parameters[name]
         if kind == "weight":
-            parameter.data.copy_(tensor)
+            self.parameters[name].data.copy_(tensor)
         elif kind == "best":
             self.best[name] = tensor.clone()
         else:
-            self.optimizer.state[parameter][kind] = tensor.to(parameter.device, copy=True)
+            self.optimizer.state[name][kind].copy_(tensor)

@@ -3,8 +3,8 @@
 import time
 from dataclasses import replace
 
+from bertkit.data.chunks import chunks
 from bertkit.errors import InputError
-from bertkit.inference.batching import chunks
 from bertkit.network.kernels import freeze
 from bertkit.settings import TrainOptions
 from bertkit.training.frozen import FrozenLayers

@@ -8,7 +8,7 @@ import tokenizers
 from tokenizers import models, normalizers, pre_tokenizers, trainers
 
 from bertkit.checkpoint.pretrained import write_blank_bert
-from bertkit.network.encoder import EncoderConfig
+from bertkit.network.config import EncoderConfig
 from bertkit.progress import note
 from bertkit.text import SpecialPieces
 from bertkit.text.pieces import html_breaks

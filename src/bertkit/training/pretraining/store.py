@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
+from bertkit.data.chunks import chunks
 from bertkit.errors import InputError
-from bertkit.inference.batching import chunks
 from bertkit.progress import Progress
 from bertkit.text import Tokenizer
 from bertkit.text.sentences import sentence_ends

@@ -1,0 +1,33 @@
+"""Take a stream in pieces of bounded size."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from bertkit.data.examples import Example
+from bertkit.memory import release_freed_memory
+
+T = TypeVar("T")
+
+_CHARACTERS_AT_ONCE = 400_000  # bounds memory, and still gives sorting enough windows of each length
+_CHARACTERS_FOR_A_ROW = 50  # so that empty rows count too
+
+
+def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
+    """Consecutive items, as many at a time as fit the budget; an item beyond the budget goes alone."""
+    chunk: list[T] = []
+    used = 0
+    for item in items:
+        needed = size(item)
+        if chunk and used + needed > budget:
+            yield chunk
+            chunk, used = [], 0
+        chunk.append(item)
+        used += needed
+    if chunk:
+        yield chunk
+
+
+def in_chunks(examples: Iterable[Example], characters: int = _CHARACTERS_AT_ONCE) -> Iterator[list[Example]]:
+    for chunk in chunks(examples, lambda example: _CHARACTERS_FOR_A_ROW + example.characters, characters):
+        release_freed_memory()
+        yield chunk
