@@ -22,7 +22,8 @@ DATA ?= data
 bench: .venv/installed-benchmarks
 	$(BIN)/python benchmarks/accuracy.py banking77 --data $(DATA)
 	$(BIN)/python benchmarks/predict.py --data $(DATA)
-	$(BIN)/python benchmarks/train.py last whole --data $(DATA)
+	$(BIN)/python benchmarks/train.py last --data $(DATA)
+	$(BIN)/python benchmarks/training_rates.py --data $(DATA)
 	$(BIN)/python benchmarks/optimize.py banking77 --data $(DATA)
 
 bench-gpu: .venv/installed-benchmarks

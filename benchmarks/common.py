@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from pathlib import Path
 
 import psutil
@@ -70,6 +71,22 @@ def report_rates(title, count, unit, seconds):
     print(title)
     for name, own in seconds.items():
         print(f"  {name:<34} {count / own:10.1f} {unit}/s   bertkit is {own / seconds['bertkit']:.2f}x", flush=True)
+
+
+def report_share_of_peak(flops, seconds, hardware):
+    """The peak is the best rate of a feed-forward product on one pass's rows. `flops` is what bertkit must compute."""
+    rows, weight = (
+        torch.randn(count, 768, dtype=hardware.dtype, device=hardware.device)
+        for count in (hardware.piece_budget(768), 3072)
+    )
+
+    def multiply():
+        for _ in range(4):
+            product = rows @ weight.T
+        product[0, 0].item()  # waits for a GPU
+
+    peak = 4 * 2 * rows.numel() * len(weight) / min(timeit.repeat(multiply, number=1, repeat=15))
+    print(f"  bertkit reaches {flops / seconds['bertkit'] / peak:.0%} of a peak of {peak / 1e9:,.0f} GFLOP/s")
 
 
 def process(*command):

@@ -6,19 +6,15 @@ from pathlib import Path
 import common
 import numpy as np
 import torch
+import training_rates
 import transformers
 from peers import Peers
 
 import bertkit
 from bertkit.network.hardware import Hardware
-from bertkit.network.team import Team
-from bertkit.settings import DataOptions, TrainOptions
-from bertkit.training import loop
-from bertkit.training.fine_tuning import FineTuning
-from bertkit.training.preparation import Preparation, TrainingData
 
 WORDS = [f"word{number}" for number in range(30_000)]
-BATCH, LENGTH = 32, 256
+LENGTH = training_rates.LENGTH
 
 
 def write_random_model(folder, layers):
@@ -39,7 +35,7 @@ def random_rows(count):
 
 def check(folder, rows, hardware):
     peers, texts = Peers(folder), [row["text"] for row in rows[:16]]
-    expected = peers.at_its_best(peers.transformers("fp32", hardware.device), texts, [4])(texts)
+    expected = np.array(peers.at_its_best(peers.transformers("fp32", hardware.device), texts, [4])(texts))
     for precision in dict.fromkeys(["fp32", hardware.precision]):
         predictor = bertkit.load(folder, device=str(hardware.device), precision=precision).predictor
         error = abs(predictor.logits(predictor.tokenizer.windows([(t,) for t in texts], LENGTH)) - expected).max()
@@ -61,30 +57,7 @@ def predict(folder, rows, hardware):
 
 
 def train(folder, rows, hardware):
-    """One epoch of all layers, with tokenisation and validation left out on both sides."""
-    data = TrainingData.read(rows, [{"text": "word1", "label": 0}], None, DataOptions(), 0)
-    prepared = Preparation(data, bertkit.load(folder, device="cpu").checkpoint, hardware, Team())
-    plan = prepared.plan(TrainOptions("all", 1, batch_size=BATCH, max_length=LENGTH))
-    job = FineTuning(prepared.base, prepared.material(LENGTH), plan, None, hardware, Team(), 0)
-    job.validate = dict
-    peers = Peers(folder)
-    model = peers.model().to(hardware.device).train()
-    optimizer = torch.optim.AdamW(model.parameters(), fused=True)
-    batches = list(peers.batches([row["text"] for row in rows], BATCH))
-
-    def peer():
-        for places, batch in batches:
-            inputs = batch | {"labels": np.array([rows[place]["label"] for place in places])}
-            with torch.autocast(hardware.device.type, torch.bfloat16, enabled=hardware.precision == "bf16"):
-                loss = model(**{key: torch.from_numpy(own).to(hardware.device) for key, own in inputs.items()}).loss
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-            optimizer.step()
-            optimizer.zero_grad()
-        return loss.item()
-
-    seconds = common.in_turns({"bertkit": lambda: loop.run(job, job.schedule, Team()), "transformers": peer})
-    common.report_rates("Training", len(rows), "examples", seconds)
+    training_rates.race("Training", folder, rows, hardware)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ SETS = {
     "sst2": ("glue/SST-2/train.tsv.gz", "glue/SST-2/dev.tsv", 300),
     "imdb": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", 50),
 }
+SMALL = "distilbert-base-uncased"  # it races too, once `accuracy.py --model distilbert/…` has trained it
 
 
 def race(name, args):
@@ -27,9 +28,13 @@ def race(name, args):
         "bertkit": lambda texts: [result.label for result in fast.predict(texts)],
         "bertkit, not optimized": lambda texts: [result.label for result in full.predict(texts)],
     }
-    for who, run in (("OpenVINO int8", peers.openvino(seen)), ("ONNX Runtime int8", peers.onnx_runtime_int8())):
-        predict = peers.at_its_best(run, seen)
-        functions[who] = lambda texts, predict=predict: names[predict(texts).argmax(1)]
+    rivals = {"OpenVINO int8": (peers, peers.openvino(seen)), "ONNX Runtime int8": (peers, peers.onnx_runtime_int8())}
+    if (folder := args.runs / f"{name}-{SMALL}").exists():
+        small = Peers(folder)
+        rivals["DistilBERT, OpenVINO int8"] = small, small.openvino(seen)
+    for who, (own, run) in rivals.items():
+        predict = own.at_its_best(run, seen)
+        functions[who] = lambda texts, predict=predict: names[np.argmax(predict(texts), 1)]
     labels = {who: np.array(function(texts)) for who, function in functions.items()}
     print({who: f"{np.mean(own == [row['label'] for row in rows]):.4f}" for who, own in labels.items()})
     del functions["bertkit, not optimized"]

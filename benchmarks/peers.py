@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 import common
-import numpy as np
 import torch
 import transformers
 
@@ -17,12 +16,12 @@ BATCH_SIZES = (2, 8, 32, 64)
 
 
 class Peers:
-    def __init__(self, folder, max_length=None):
-        self.folder, self.max_length = folder, max_length
+    def __init__(self, folder, max_length=None, kind=transformers.AutoModelForSequenceClassification):
+        self.folder, self.max_length, self.kind = folder, max_length, kind
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
 
     def model(self, **options):
-        return transformers.AutoModelForSequenceClassification.from_pretrained(self.folder, **options)
+        return self.kind.from_pretrained(self.folder, **options)
 
     def batches(self, texts, size):
         ids = self.tokenizer(texts, truncation=True, max_length=self.max_length)["input_ids"]
@@ -43,7 +42,7 @@ class Peers:
 
         @torch.inference_mode()
         def run(batch):
-            return model(**_tensors(batch, device)).logits.float().cpu().numpy()
+            return model(**_tensors(batch, device))[0].float().cpu().numpy()
 
         return run
 
@@ -87,7 +86,7 @@ class Peers:
         logits = {}
         for rows, batch in self.batches(texts, size):
             logits.update(zip(rows, run(batch), strict=True))
-        return np.array([logits[row] for row in range(len(texts))])
+        return [logits[row] for row in range(len(texts))]
 
 
 def _tensors(batch, device):

@@ -4,6 +4,7 @@ import common
 from peers import Peers
 
 import bertkit
+from bertkit.training.plan import Workload
 
 PIPELINE = "import sys, transformers; print(transformers.pipeline('text-classification', sys.argv[1])(sys.argv[2]))"
 SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -13,7 +14,7 @@ def rates(args):
     folder = args.runs / "banking77"
     model = bertkit.load(folder, max_length=256, quiet=True)
     short, long = common.texts(args.data / "banking77/test.csv", 500), common.texts(args.data / "imdb/test.tsv.gz", 40)
-    peers = Peers(folder, 256)
+    peers, hardware = Peers(folder, 256), model.predictor.hardware
     runs = {f"transformers {p}": peers.transformers(p) for p in common.PEER_PRECISIONS} | {"OpenVINO": peers.openvino()}
     for title, calls, sizes in (
         ("Long texts", [long], (1, 4)),
@@ -25,6 +26,9 @@ def rates(args):
         model.predict(calls[0][:4])
         seconds = common.in_turns({name: lambda f=f, calls=calls: list(map(f, calls)) for name, f in functions.items()})
         common.report_rates(title, sum(map(len, calls)), "texts", seconds)
+        lengths = [min(len(tokens.ids), 256) for texts in calls for tokens in model.tokenize(texts)]
+        work = Workload(model.checkpoint.config, hardware, lengths, len(lengths), len(model.labels), reads_first=True)
+        common.report_share_of_peak(work.flops(0, 256, 0), seconds, hardware)
 
 
 def start(args):

@@ -1,8 +1,8 @@
 """Other people's fine-tuned models: their scores here, and tagging and answering speed beside transformers."""
 
 import common
-import torch
 import transformers
+from peers import Peers
 
 import bertkit
 
@@ -23,27 +23,18 @@ def scores(args):
         print(name, bertkit.load(name).evaluate(args.data / data), flush=True)
 
 
-def sorted_batches(name, kind, batch_size):
-    """Only as far as the logits: the peer is spared decoding, which bertkit's time includes."""
-    model = kind.from_pretrained(name, dtype=common.DTYPES[common.PEER_PRECISIONS[-1]])
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-
-    @torch.inference_mode()
-    def run(inputs):
-        ids = sorted(tokenizer(*map(list, zip(*inputs, strict=True)), truncation=True)["input_ids"], key=len)
-        for start in range(0, len(ids), batch_size):
-            model(**tokenizer.pad({"input_ids": ids[start : start + batch_size]}, return_tensors="pt"))
-
-    return run
-
-
 def speed(args):
+    """The peer goes only as far as the logits: it is spared decoding, which bertkit's time includes."""
     for task in args.tasks.split(","):
         name, data, kind, count = SETS[task]
         model = bertkit.load(name, quiet=True)
         examples = model.read_labelled(args.data / data, {}).examples
-        inputs = [example.texts for example in examples[:: len(examples) // count][:count]]
-        peer = sorted_batches(name, kind, 32 if task == "tag" else 4)
+        inputs = [
+            example.texts if task == "answer" else example.texts[0]
+            for example in examples[:: len(examples) // count][:count]
+        ]
+        peers = Peers(name, kind=kind)
+        peer = peers.at_its_best(peers.transformers(common.PEER_PRECISIONS[-1]), inputs[::2], (4, 16, 32))
         contenders = {"bertkit": lambda m=model, i=inputs: m.predict(i), "transformers": lambda p=peer, i=inputs: p(i)}
         common.report_rates(name, count, "texts", common.in_turns(contenders))
 

@@ -26,12 +26,6 @@ def last(args):
     race("IMDb, the last layer", rows, ["--layers", 1, "--max-length", 256], peers)
 
 
-def whole(args):
-    rows = common.sample(args.data / "banking77/train.csv", args.rows * 4)
-    options = ["--layers", "all", "--epochs", 1, "--batch-size", 32]
-    race("Banking77, all layers, one epoch", rows, options, [("all", common.PEER_PRECISIONS[-1], "grouped", 1)])
-
-
 def search(args):
     with tempfile.TemporaryDirectory() as name:
         data = common.save(common.sample(args.data / "imdb/train.tsv.gz", args.rows), Path(name, "data.jsonl"))
@@ -41,6 +35,6 @@ def search(args):
 
 
 if __name__ == "__main__":
-    args = common.arguments(__doc__, ["last", "whole", "search"], rows=1000)
+    args = common.arguments(__doc__, ["last", "search"], rows=1000)
     for part in args.parts:
         globals()[part](args)

@@ -1,0 +1,61 @@
+"""Training all layers, in examples a second, beside transformers with sorted batches and the fused optimizer.
+
+Start-up, tokenisation and validation are left out on both sides, and neither has attention dropout.
+"""
+
+import common
+import numpy as np
+import torch
+from peers import Peers
+
+from bertkit.checkpoint import Checkpoint
+from bertkit.network.hardware import Hardware
+from bertkit.network.team import Team
+from bertkit.settings import DataOptions, TrainOptions
+from bertkit.training import loop
+from bertkit.training.fine_tuning import FineTuning
+from bertkit.training.preparation import Preparation, TrainingData
+
+BATCH, LENGTH = 32, 256
+SETS = {"short": ("banking77/train.csv", 12), "long": ("imdb/train.tsv.gz", 2)}  # with the number of batches
+
+
+def typical_batches(path, count):
+    """Evenly spaced batches of a large sorted sample, so that the peer pads as little as in a whole run."""
+    rows = common.sample(path, 10_000)
+    batches = [places for places, _ in Peers(common.BASE, LENGTH).batches(common.texts(path, len(rows)), BATCH)]
+    return [rows[place] for number in range(count) for place in batches[int((number + 0.5) * len(batches) / count)]]
+
+
+def race(title, model, rows, hardware, rounds=3):
+    base, texts = Checkpoint(model), [row["text"].replace("<br />", " ") for row in rows]
+    data = TrainingData.read(rows, [rows[0] | {"text": "Held out."}], None, DataOptions(), 0)
+    prepared = Preparation(data, base, hardware, Team())
+    plan = prepared.plan(TrainOptions("all", 1, batch_size=BATCH, max_length=LENGTH))
+    job = FineTuning(base, prepared.material(LENGTH), plan, None, hardware, Team(), 0)
+    job.validate = dict
+    peers, labels = Peers(base.folder, LENGTH), np.unique([row["label"] for row in rows], return_inverse=True)[1]
+    theirs = peers.model(num_labels=int(labels.max()) + 1, attention_probs_dropout_prob=0).to(hardware.device).train()
+    optimizer = torch.optim.AdamW(theirs.parameters(), 1e-5, fused=True)
+    batches = [batch | {"labels": labels[places]} for places, batch in peers.batches(texts, BATCH)]
+
+    def peer():
+        for batch in batches:
+            with torch.autocast(hardware.device.type, torch.bfloat16, enabled=hardware.precision == "bf16"):
+                loss = theirs(**{key: torch.from_numpy(own).to(hardware.device) for key, own in batch.items()}).loss
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(theirs.parameters(), 1.0)
+            optimizer.step()
+            optimizer.zero_grad()
+        return loss.item()
+
+    seconds = common.in_turns({"bertkit": lambda: loop.run(job, job.schedule, Team()), "transformers": peer}, rounds)
+    common.report_rates(title, len(rows), "examples", seconds)
+    common.report_share_of_peak(prepared.workload(LENGTH).flops(plan.layers, LENGTH, 1), seconds, hardware)
+
+
+if __name__ == "__main__":
+    args = common.arguments(__doc__, SETS, rounds=3)
+    for part in args.parts:
+        path, count = SETS[part]
+        race(part, common.BASE, typical_batches(args.data / path, count), Hardware.choose(), args.rounds)
