@@ -1,5 +1,7 @@
 """An optimized model beside the same model in other runtimes' int8, on the same test texts."""
 
+import itertools
+
 import common
 import numpy as np
 from peers import Peers
@@ -38,6 +40,8 @@ def race(name, args):
     labels = {who: np.array(function(texts)) for who, function in functions.items()}
     print({who: f"{np.mean(own == [row['label'] for row in rows]):.4f}" for who, own in labels.items()})
     del functions["bertkit, not optimized"]
+    for function, text in itertools.product(functions.values(), seen[:30]):
+        function([text])  # each prepares its kernels for so few rows
     for title, calls, rounds in (("In bulk", [texts[:count]], 3), ("One at a time", [[t] for t in texts[:count]], 1)):
         contenders = {who: lambda f=f, calls=calls: list(map(f, calls)) for who, f in functions.items()}
         common.report_rates(title, count, "texts", common.in_turns(contenders, rounds))
