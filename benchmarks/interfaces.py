@@ -6,7 +6,7 @@ The model is the tiny BERT, so that all the work around it shows. The rows are M
 import contextlib
 import json
 import tempfile
-import time
+import timeit
 import urllib.request
 from functools import partial
 from pathlib import Path
@@ -34,72 +34,77 @@ JOBS = {
     "train": ([], TRAINING | {"epochs": 1}, 200),
     "tune": ([], TRAINING | {"layers": 1, "epochs": 1, "trials": 3}, 200),
     "pretrain": ([], TRAINING | {"steps": 10}, 200),
+    "optimize": (["model"], {"out": "fast", "overwrite": True, "max_drop": 20}, 200),
+    "export": (["model"], {"out": "model.onnx"}, 0),
 }
+# The model that answers, the most texts in a request, and the body that holds them.
 ROUTES = {
-    "predict": ("/api/predict", limits.TEXTS),
-    "explain": ("/api/explain", limits.TEXTS_TO_EXPLAIN),
-    "words": ("/api/words", limits.TEXTS),
-    "embed": ("/embed", limits.TEXTS),
-    "fill": ("/api/fill", limits.TEXTS),
+    "/api/predict": ("model", limits.TEXTS, lambda texts: {"texts": texts}),
+    "/api/explain": ("model", limits.TEXTS_TO_EXPLAIN, lambda texts: {"texts": texts}),
+    "/api/words": ("model", limits.TEXTS, lambda texts: {"word": "the", "texts": [f"the {own}" for own in texts]}),
+    "/api/fill": (common.TINY, limits.TEXTS, lambda texts: {"texts": [f"{own} [MASK]" for own in texts]}),
+    "/api/file?kind=json": ("model", limits.FILE_ROWS, lambda texts: [{"text": own} for own in texts]),
+    "/predict": ("model", limits.TEXTS, lambda texts: {"inputs": [[own] for own in texts]}),
+    "/rerank": ("scorer", limits.TEXTS, lambda texts: {"query": "Who said it?", "texts": texts}),
+    "/embed": ("model", limits.TEXTS, lambda texts: {"inputs": texts}),
+    "/v1/embeddings": ("model", limits.TEXTS, lambda texts: {"input": texts}),
+    "/": ("model", limits.TEXTS, lambda texts: {"inputs": texts}),
 }
 
 
-def as_command(job, rows, urls):
+def as_command(job, data):
     before, options, _ = JOBS[job]
-    flags = [f"--{name}" if value is True else f"--{name}={value}" for name, value in options.items()]
-    return partial(common.process, "-m", "bertkit", job, *before, rows, *flags, "--json", "--quiet")
+    flags = [f"--{name.replace('_', '-')}" + f"={value}" * (value is not True) for name, value in options.items()]
+    return partial(common.process, "-m", "bertkit", job, *before, *data, *flags, "--json", "--quiet")
 
 
-def as_call(job, rows, urls):
-    """A model is loaded, and the libraries imported, before the clock starts."""
+def as_call(job, data):
+    """A model is loaded before the clock starts."""
     before, options, _ = JOBS[job]
     if job in bertkit.__all__:
-        return partial(getattr(bertkit, job), *before, rows, **options, quiet=True)
-    return partial(getattr(bertkit.load(before[0], quiet=True), job), *before[1:], rows, **options)
+        return partial(getattr(bertkit, job), *before, *data, **options, quiet=True)
+    return partial(getattr(bertkit.load(before[0], quiet=True), job), *before[1:], *data, **options)
 
 
-def as_request(job, rows, urls):
-    """With as many of the rows as one request may hold."""
-    if job not in ROUTES:
-        return None
-    (path, most), before = ROUTES[job], JOBS[job][0]
-    texts = [row.cells["text"] for row in open_table(rows)][:most]
-    body = {"inputs" if job == "embed" else "texts": texts} | dict(zip(["word"], before[1:], strict=False))
-    request = urllib.request.Request(urls[before[0]] + path, json.dumps(body).encode())
-    request.add_header("Content-Type", "application/json")
+def as_request(url, body):
+    request = urllib.request.Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
     return lambda: urllib.request.urlopen(request).read()
 
 
-def seconds(function):
-    started = time.perf_counter()
-    function()
-    return time.perf_counter() - started
+def timings(functions, warm):
+    if warm:
+        functions[0]()
+    return " / ".join(f"{timeit.timeit(function, number=1):.3f}" for function in functions)
 
 
-def time_job(job, rows, interfaces, urls):
+def time_job(job, rows):
     if job in ("fill", "suggest"):
         rows = [{"text": row["text"] + " [MASK]" * (job == "fill")} for row in rows]
-    files = [common.save(rows[:count], Path(f"{count}.csv")) for count in (JOBS[job][2], len(rows))]
-    cells = []
-    for interface in interfaces:
-        small, large = (interface(job, file, urls) for file in files)
-        if small and interface is not as_command:
-            small()
-        cells.append(f"{seconds(small):.3f} / {seconds(large):.3f}" if small else "")
-    print(f"| `{job}` | {JOBS[job][2]} | {' | '.join(cells)} |", flush=True)
+    fewest = JOBS[job][2]
+    inputs = [[common.save(rows[:count], Path(f"{count}.csv"))] for count in (fewest, len(rows))] if fewest else [[]]
+    cells = [timings([way(job, data) for data in inputs], warm=way is as_call) for way in (as_command, as_call)]
+    print(f"| `{job}` | {fewest or ''} | {' | '.join(cells)} |", flush=True)
+
+
+def time_routes(name, texts):
+    with server("-m", "bertkit", "serve", name, "--quiet", "--port") as (url, _):
+        for path, (model, most, body) in ROUTES.items():
+            if model == name:
+                requests = [as_request(url + path, body(texts[:count])) for count in (1, most)]
+                print(f"| `{path}` | {len(texts[:most])} | {timings(requests, warm=True)} |", flush=True)
 
 
 if __name__ == "__main__":
-    interfaces = {"command": as_command, "python": as_call, "http": as_request}
-    args = common.arguments(__doc__, interfaces, rows=2000, jobs=",".join(JOBS))
+    args = common.arguments(__doc__, [*JOBS, "serve"], rows=2000)
     table = open_table(args.data.resolve() / "glue/MNLI/train.part.tsv.gz")
     rows = [{"text": row.cells["sentence1"], "label": row.cells["gold_label"]} for row in table][: args.rows]
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), contextlib.ExitStack() as servers:
-        bertkit.train(rows[:500], "model", model=common.TINY, epochs=1, quiet=True)
-        urls = {
-            name: servers.enter_context(server("-m", "bertkit", "serve", name, "--quiet", "--port"))[0]
-            for name in ("model", common.TINY)
-            if "http" in args.parts
-        }
-        for job in args.jobs.split(","):
-            time_job(job, rows, [interfaces[part] for part in args.parts], urls)
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        options = {"model": common.TINY, "epochs": 1, "quiet": True}
+        bertkit.train(rows[:500], "model", **options)
+        for job in (part for part in args.parts if part in JOBS):
+            time_job(job, rows)
+        if "serve" in args.parts:
+            pairs = [{"query": "Who?", "text": row["text"], "score": len(row["text"]) / 7} for row in rows[:100]]
+            bertkit.train(pairs, "scorer", text_column=["query", "text"], label_column="score", **options)
+            for name in ("model", "scorer", common.TINY):
+                time_routes(name, [row["text"] for row in rows])
