@@ -37,7 +37,7 @@ class Cascade:
         self.runners, self.confidence = runners, shortcuts.confidence
         self.streams = 1 if shortcuts.int8 == "openvino" else plain.streams  # it has threads of its own
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def __call__(self, windows: Sequence[Window]) -> tuple[list[Tensor], list[int]]:
         """Each window's logits, and the stage that gave them."""
         waiting = dict(enumerate(self.embed(windows)))

@@ -25,7 +25,7 @@ def stream_count(allowed: int, passes: int) -> int:
 
 def side_by_side(function: Callable[[T], R], items: Iterable[T], streams: int) -> Iterator[R]:
     """`map` without gradients, with only a few results waiting at a time."""
-    function = torch.inference_mode()(function)
+    function = torch.no_grad()(function)
     if streams == 1:
         yield from map(function, items)
         return
