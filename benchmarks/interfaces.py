@@ -18,6 +18,7 @@ import bertkit
 from bertkit.data import open_table
 from bertkit.server import limits
 
+SIX_LAYERS = "sentence-transformers/all-MiniLM-L6-v2"
 TRAINING = {"model": common.TINY, "out": "trained", "overwrite": True}
 # What comes before the data, the options, and the fewest rows that the job takes.
 JOBS = {
@@ -34,7 +35,7 @@ JOBS = {
     "train": ([], TRAINING | {"epochs": 1}, 200),
     "tune": ([], TRAINING | {"layers": 1, "epochs": 1, "trials": 3}, 200),
     "pretrain": ([], TRAINING | {"steps": 10}, 200),
-    "optimize": (["model"], {"out": "fast", "overwrite": True, "max_drop": 20}, 200),
+    "optimize": (["deeper"], {"out": "fast", "overwrite": True, "max_drop": 20}, 200),
     "export": (["model"], {"out": "model.onnx"}, 0),
 }
 # The model that answers, the most texts in a request, and the body that holds them.
@@ -101,6 +102,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         options = {"model": common.TINY, "epochs": 1, "quiet": True}
         bertkit.train(rows[:500], "model", **options)
+        if "optimize" in args.parts:  # two narrow layers have nothing to gain
+            bertkit.train(rows[:200], "deeper", **options | {"model": SIX_LAYERS, "layers": 1})
         for job in (part for part in args.parts if part in JOBS):
             time_job(job, rows)
         if "serve" in args.parts:

@@ -25,7 +25,7 @@ def test_ids_states_attention_and_logits_match_transformers(family, tmp_path):
     reference = write_checkpoint(tmp_path, family, transformers.AutoModelForSequenceClassification, num_labels=3)
     reference.set_attn_implementation("eager")
     tokenizer = transformers.AutoTokenizer.from_pretrained(tmp_path)
-    predictor = bertkit.load(tmp_path, precision="fp32").predictor
+    predictor = bertkit.load(tmp_path, device="cpu", precision="fp32").predictor
     windows = predictor.tokenizer.windows(TEXTS, 128)
     ids, segments, layout = pack(windows, CPU)
     padded_ids, padded_segments, mask = pad(windows, CPU)

@@ -1,4 +1,5 @@
 import itertools
+import math
 import sys
 
 import numpy as np
@@ -34,6 +35,8 @@ def only(monkeypatch, runtime, confidence):
     """Make the choice of a candidate independent of the clock."""
     if runtime and not has_int8(torch.device("cpu")):
         pytest.skip("int8 needs an x86 CPU")
+    if runtime:
+        monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(int8, "best_runtime", lambda hardware: runtime)
     every = search.Optimization._candidates
 
@@ -85,7 +88,8 @@ def test_a_classifier_leaves_early_and_works_with_every_command(runtime, trained
 def test_other_tasks_get_int8_from_unlabelled_rows(task, runtime, trained, monkeypatch):
     only(monkeypatch, runtime, None)
     rows = [dict(itertools.islice(row.items(), 2 if task == "answer" else 1)) for row in distinct(task, 220, 1)]
-    fast, test = trained(task).optimize(rows, max_drop=10), samples.rows(task, 40, 2)
+    full = bertkit.load(trained(task).checkpoint.folder, precision="fp32", quiet=True)
+    fast, test = full.optimize(rows, max_drop=10), samples.rows(task, 40, 2)
     assert fast.summary.optimized["metric"] == "agreement"
     assert fast.evaluate(test).metrics[fast.predictor.task.main_metric] > 0.85
     assert fast.explain(test[:1])[0].check
@@ -97,6 +101,9 @@ def test_it_refuses_too_few_rows_and_a_broken_budget(trained, tmp_path, monkeypa
     monkeypatch.setattr(search, "_CONFIDENCES", (0.01,))
     only(monkeypatch, None, 0.01)
     with pytest.raises(InputError, match="No faster model stayed within"):
+        trained("classify").optimize(samples.review_texts(), tmp_path / "fast", max_drop=3)
+    monkeypatch.setattr(search, "_LEAST_GAIN", math.inf)
+    with pytest.raises(InputError, match="No shortcut makes this model faster"):
         trained("classify").optimize(samples.review_texts(), tmp_path / "fast", max_drop=3)
     assert not list(tmp_path.iterdir())
 

@@ -119,7 +119,7 @@ def test_losses_and_gradients_equal_transformers(store, tiny):
         (network.head.vocabulary["bias"], reference.cls.predictions.bias),
         (network.head.follows.weight, reference.cls.seq_relationship.weight),
     ]:
-        torch.testing.assert_close(ours.grad, theirs.grad, atol=1e-4, rtol=1e-4)
+        torch.testing.assert_close(ours.grad.cpu(), theirs.grad, atol=1e-4, rtol=1e-4)
 
 
 def test_fill_matches_transformers(tiny, cli):

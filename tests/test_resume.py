@@ -35,6 +35,8 @@ def test_after_kill_ctrl_c_and_sigterm_the_weights_are_those_of_an_unbroken_run(
         1,
         "--epochs",
         6,
+        "--device",
+        "cpu",
     ]
     finish(*command, "--out", tmp_path / "whole")
     work = tmp_path / "broken.unfinished"

@@ -86,6 +86,8 @@ class Optimization:
         candidates = [own for runtime in self.runners for own in self._candidates(runtime, judge, seconds)]
         note(f"Speed, and points of {judge.metric} lost, on {len(choosing):,} rows:")
         note("\n".join(f"  {candidate}" for candidate in candidates))
+        if all(own.speed < _LEAST_GAIN for own in candidates):
+            raise InputError("No shortcut makes this model faster on this machine. Keep using it as it is.")
         # A margin of one standard error, since the fastest that just passes has likely been lucky.
         passing = [own for own in candidates if own.drop + own.error <= max_drop and own.speed >= _LEAST_GAIN]
         if passing:
@@ -141,8 +143,11 @@ class Optimization:
         cascade = self._cascade(Shortcuts(sorted(self.exits), None, runtime))
         logits: list[dict[Any, np.ndarray]] = [{} for _ in self.stages]
         seconds = np.zeros(len(self.stages))
+        batches = list(passes(windows, len, cascade.budget))
+        for batch in (batches[0][:1], batches[0]):  # the kernels for few rows and for many each pack weights at first
+            cascade(batch)
         with Progress("Measuring", len(windows)) as progress:
-            for batch in passes(windows, len, cascade.budget):
+            for batch in batches:
                 states = cascade.embed(batch)
                 for stage, runner in enumerate(cascade.runners):
                     started = time.perf_counter()
