@@ -58,7 +58,8 @@ def export_onnx(checkpoint: Checkpoint, out: Path) -> None:
     if sum(weight.nbytes for weight in module.parameters()) > _LARGEST_FILE:
         raise InputError(f"{checkpoint.name} is over 2 GB, the most that one ONNX file holds.")
     sizes = {0: torch.export.Dim("batch"), 1: torch.export.Dim("sequence", max=checkpoint.config.max_length)}
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    for library in ("torch.onnx", "onnxscript"):
+        logging.getLogger(library).setLevel(logging.ERROR)
     with atomic.writing(out) as scratch, warnings.catch_warnings(action="ignore"), torch.no_grad():
         program = torch.onnx.export(
             module,
