@@ -93,7 +93,7 @@ def test_standard_input_and_a_closed_pipe(trained):
 
 
 def test_prediction_streams(trained, monkeypatch):
-    monkeypatch.setattr("bertkit.inference.predictor._CHARACTERS_AT_ONCE", 500)
+    monkeypatch.setattr("bertkit.data.chunks._CHARACTERS_AT_ONCE", 500)
     examples = iter(trained("classify").task_inputs(["soup"] * 1000, None, {}))
     next(trained("classify").predictor.predict(examples))
     assert len(list(examples)) > 980
@@ -134,7 +134,7 @@ def test_the_example_notebook_runs(tmp_path):
 
 def test_reading_ahead_as_on_a_gpu_changes_no_result_and_passes_faults_on(trained, monkeypatch):
     model, texts = trained("classify"), [*samples.review_texts()[:30], " "]
-    monkeypatch.setattr("bertkit.inference.predictor._CHARACTERS_AT_ONCE", 500)
+    monkeypatch.setattr("bertkit.data.chunks._CHARACTERS_AT_ONCE", 500)
     expected = model.predict(texts)
     monkeypatch.setattr(model.predictor, "reads_ahead", True)
     assert model.predict(texts) == expected

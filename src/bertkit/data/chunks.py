@@ -27,7 +27,9 @@ def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterato
         yield chunk
 
 
-def in_chunks(examples: Iterable[Example], characters: int = _CHARACTERS_AT_ONCE) -> Iterator[list[Example]]:
-    for chunk in chunks(examples, lambda example: _CHARACTERS_FOR_A_ROW + example.characters, characters):
+def in_chunks(examples: Iterable[Example], characters: int | None = None) -> Iterator[list[Example]]:
+    for chunk in chunks(
+        examples, lambda example: _CHARACTERS_FOR_A_ROW + example.characters, characters or _CHARACTERS_AT_ONCE
+    ):
         release_freed_memory()
         yield chunk
