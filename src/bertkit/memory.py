@@ -5,7 +5,6 @@ import platform
 import time
 from functools import cache
 
-_SECONDS_BETWEEN_RELEASES = 3.0  # each makes the next pass fault its tensors in again
 _last_release = time.monotonic()
 
 
@@ -18,13 +17,13 @@ def reuse_freed_memory() -> None:
         libc.mallopt(trim_threshold, 1 << 30)
 
 
-def release_freed_memory() -> None:
+def release_freed_memory(every: float) -> None:
     """Tensors of ever new sizes leave holes in the heap, which count as used until they are handed back.
 
-    Call it between pieces of work, however small: it keeps its own pace.
+    It acts once in `every` seconds, since the next pass must then fault its tensors in again.
     """
     global _last_release
-    if time.monotonic() - _last_release >= _SECONDS_BETWEEN_RELEASES and (libc := _glibc()):
+    if time.monotonic() - _last_release >= every and (libc := _glibc()):
         libc.malloc_trim(0)
         _last_release = time.monotonic()
 

@@ -27,9 +27,12 @@ def chunks(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterato
         yield chunk
 
 
-def in_chunks(examples: Iterable[Example], characters: int | None = None) -> Iterator[list[Example]]:
-    for chunk in chunks(
-        examples, lambda example: _CHARACTERS_FOR_A_ROW + example.characters, characters or _CHARACTERS_AT_ONCE
-    ):
-        release_freed_memory()
+def in_chunks(
+    examples: Iterable[Example], characters: int | None = None, *, release_every: float = 3
+) -> Iterator[list[Example]]:
+    """Between chunks, freed memory is handed back once in `release_every` seconds."""
+    budget = characters or _CHARACTERS_AT_ONCE
+    for number, chunk in enumerate(chunks(examples, lambda own: _CHARACTERS_FOR_A_ROW + own.characters, budget)):
+        if number:
+            release_freed_memory(release_every)
         yield chunk

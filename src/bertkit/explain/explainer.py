@@ -45,7 +45,7 @@ def explain(
     """One for each example, in order and in bounded memory."""
     require_one_of("--method", method, list(METHODS))
     budget = _CHARACTERS_AT_ONCE if method == DEFAULT_METHOD else 1  # the others batch within a text
-    for chunk in in_chunks(examples, budget):
+    for chunk in in_chunks(examples, budget, release_every=0):  # backward passes fragment the heap fast
         explained = iter(_explain(predictor, [example for example in chunk if not example.is_blank], method, label))
         if progress:
             progress.advance(len(chunk))

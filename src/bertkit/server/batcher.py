@@ -15,6 +15,7 @@ from bertkit.tasks import Example
 Function = Callable[[list[Example]], Sequence[Any]]  # one result for each example
 
 _CHARACTERS_IN_A_BATCH = 16_000  # enough to fill the matrix units, and little to wait behind
+_SECONDS_BETWEEN_RELEASES = 20.0
 
 
 @dataclass(eq=False)
@@ -51,7 +52,7 @@ class Batcher:
     async def _work(self) -> None:
         while self.waiting:
             await self._answer(self._take())
-            self.thread.submit(release_freed_memory)
+            self.thread.submit(release_freed_memory, _SECONDS_BETWEEN_RELEASES)
             await asyncio.sleep(0)  # let the answers leave, and what has arrived join the queue
 
     def _take(self) -> list[_Request]:
