@@ -6,7 +6,6 @@ The model is the tiny BERT, so that all the work around it shows. The rows are M
 import contextlib
 import json
 import tempfile
-import timeit
 import urllib.request
 from functools import partial
 from pathlib import Path
@@ -75,7 +74,7 @@ def as_request(url, body):
 def timings(functions, warm):
     if warm:
         functions[0]()
-    return " / ".join(f"{timeit.timeit(function, number=1):.3f}" for function in functions)
+    return " / ".join(f"{own:.3f}" for own in common.in_turns(dict(enumerate(functions)), rounds=1).values())
 
 
 def time_job(job, rows):
