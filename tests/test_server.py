@@ -158,7 +158,9 @@ def test_half_an_emoji_is_answered(served):
 def test_concurrent_requests_are_merged_and_each_gets_its_own_answer(trained):
     model, texts = trained("classify"), [row["text"] for row in samples.rows("classify", 96)]
     with running(model) as client, ThreadPoolExecutor(32) as pool:
-        answers = list(pool.map(lambda text: client.post("/api/predict", json={"texts": [text]}).json()[0], texts))
+        # A client each: a shared pool closes spare connections that another thread is about to use.
+        ask = functools.partial(httpx.post, client.base_url.join("/api/predict"), trust_env=False, timeout=60)
+        answers = list(pool.map(lambda text: ask(json={"texts": [text]}).json()[0], texts))
         metrics = client.get("/metrics").text
     assert [answer["score"] for answer in answers] == pytest.approx([r.score for r in model.predict(texts)], abs=1e-5)
     assert 'bertkit_requests_total{route="/api/predict",status="200"} 96.0' in metrics
