@@ -23,13 +23,14 @@ SETS = {
     },
     "qnli": ("glue/QNLI/train.part.tsv.gz", "glue/QNLI/dev.tsv.gz", []),
     "mnli": ("glue/MNLI/train.part.tsv.gz", "glue/MNLI/dev_matched.part.tsv", []),
+    "mnli-all": ("glue/MNLI/train.part.tsv.gz", "glue/MNLI/dev_matched.part.tsv", ["--layers", "all"]),
     "qqp": (None, None, []),
     "conll2003": ("conll2003/eng.train.gz", "conll2003/eng.testb", ["--model", "google-bert/bert-base-cased"]),
     "goemotions": ("goemotions/train.tsv.gz", "goemotions/dev.tsv", []),
     "squad": (None, None, []),
     "codah": ("codah/train.tsv", "codah/test.tsv", CHOICES),
     "chabsa": ("chabsa/train.tsv", "chabsa/test.tsv", MULTILINGUAL),
-    "jsts": ("jsts/train-v1.3.json.gz", "jsts/valid-v1.3.json", [*MULTILINGUAL, "--epochs", 1]),
+    "jsts": ("jsts/train-v1.3.json.gz", "jsts/valid-v1.3.json", [*MULTILINGUAL, "--layers", "all", "--epochs", 1]),
 }
 
 
@@ -65,4 +66,5 @@ if __name__ == "__main__":
         scored, seconds, _ = common.bertkit_command("evaluate", out, test)
         metrics = ", ".join(f"{metric} {value:.4f}" for metric, value in scored["metrics"].items())
         print(f"{name}: {metrics} on {scored['rows']} rows in {seconds:.0f} s")
-        print(f"  trained in {summary['seconds']:.0f} s and {peak:.1f} GB: {summary['plan']}", flush=True)
+        print(f"  trained in {summary['seconds']:.0f} s and {peak:.1f} GB: {summary['plan']}")
+        print(f"  validation: {summary['metrics']}", flush=True)

@@ -256,6 +256,18 @@ def test_the_plan_trains_all_of_a_small_job_and_keeps_a_large_one_under_two_hour
     assert rounded[0].max_length > 256 and rounded[0].frozen_in_int8 and rounded[1] < 7200
 
 
+def test_a_large_job_on_a_cpu_trains_the_upper_two_thirds_for_two_epochs():
+    def shape(*args, **options):
+        plan, _ = plan_for(*args, "bf16", **options)
+        return plan.layers, plan.epochs, plan.batch_size
+
+    assert shape([50] * 10_000) == (8, 2, 32)
+    assert shape([15] * 60_000) == (8, 2, 64)
+    assert shape([50] * 10_000, outputs=77) == (8, 3, 32)
+    assert shape([50] * 10_000, device="cuda") == shape([200] * 3000) == shape([15] * 10_000) == (12, 3, 32)
+    assert shape([512] * 200_000)[:2] == (1, 3)
+
+
 def test_int8_is_planned_only_for_minutes_of_frozen_layers_in_fp32(monkeypatch):
     monkeypatch.setattr("bertkit.training.plan.has_int8", lambda device: device.type == "cpu")
     long, short = [250] * 25_000, [15] * 10_000

@@ -22,6 +22,7 @@ _FLOPS_PER_THREAD = {"fp32": 75e9, "bf16": 250e9}
 _GPU_FLOPS = 20e12
 _SECONDS_WORTH_INT8 = 5 * 60
 _NARROWEST_FOR_INT8 = 768
+_LARGE_SAMPLES, _LARGE_PIECES, _DEEP = 5_000, 300_000, 12
 _SAVED_BY_INT8 = 0.3  # of the frozen layers' time, the validation rows' included
 
 
@@ -59,6 +60,12 @@ class Workload:
         assumed = _FLOPS_PER_THREAD[self.hardware.precision] * min(self.hardware.threads, 16)
         return self.measured_speed or (assumed if self.hardware.device.type == "cpu" else _GPU_FLOPS)
 
+    @property
+    def is_large(self) -> bool:
+        """Whether a CPU would spend long on it, with data enough to teach the upper layers alone in two epochs."""
+        has_ample_data = self.samples >= _LARGE_SAMPLES and sum(self.lengths) >= _LARGE_PIECES
+        return has_ample_data and self.config.layers >= _DEEP and self.hardware.device.type == "cpu"
+
     def suits_int8(self, layers: int, max_length: int) -> bool:
         """Whether the frozen layers are a long job for fp32 on a CPU."""
         hardware = self.hardware
@@ -78,30 +85,34 @@ class Workload:
 
 def make_plan(options: TrainOptions, work: Workload, seconds_allowed: float = _SECONDS_ALLOWED) -> Plan:
     config = work.config
-    batch_size = options.batch_size or (32 if work.samples >= 2000 else 16)
-    epochs = options.epochs or _epochs(work, batch_size)
+    batch_size = options.batch_size or (16 if work.samples < 2000 else 32 if work.samples < 30_000 else 64)
+    epochs = options.epochs or _epochs(work, batch_size, 3)
     layers = config.layers if options.layers == "all" else options.layers
     if layers is not None and layers > config.layers:
         raise InputError(f"--layers is {layers}, but this model has {config.layers}. Use --layers all.")
 
-    def fits(layers: int, max_length: int) -> bool:
+    def fits(layers: int, max_length: int, epochs: int) -> bool:
         return work.seconds(layers, max_length, epochs) <= seconds_allowed
 
     # Length comes first, since no depth makes up for text that was never read.
     lengths = [config.max_length, *(length for length in _SHORTER_LENGTHS if length < config.max_length)]
-    max_length = options.max_length or next((length for length in lengths if fits(1, length)), lengths[-1])
+    max_length = options.max_length or next((length for length in lengths if fits(1, length, epochs)), lengths[-1])
     if layers is None:
-        layers = next((layers for layers in range(config.layers, 1, -1) if fits(layers, max_length)), 1)
+        deepest, fewest_epochs = (config.layers * 2 // 3, 2) if work.is_large else (config.layers, 3)
+        shortened = options.epochs or _epochs(work, batch_size, fewest_epochs)
+        layers = next((layers for layers in range(deepest, 1, -1) if fits(layers, max_length, shortened)), 1)
+        if layers > 1:  # the epochs of one layer cost too little to give any up
+            epochs = shortened
     if layers == 0 and options.epochs is None:
         epochs *= 3  # a head alone learns slowly, and its epochs cost nothing
     lr = options.lr or default_lr(config, layers)
     return Plan(layers, max_length, epochs, batch_size, lr, frozen_in_int8=work.suits_int8(layers, max_length))
 
 
-def _epochs(work: Workload, batch_size: int) -> int:
-    """Three, or more where that would be too few steps to tell the labels apart."""
+def _epochs(work: Workload, batch_size: int, fewest: int) -> int:
+    """`fewest`, or more where that would be too few steps to tell the labels apart."""
     steps_wanted = 60 + 10 * work.outputs
-    return min(max(3, math.ceil(steps_wanted / math.ceil(work.samples / batch_size))), 12)
+    return min(max(fewest, math.ceil(steps_wanted / math.ceil(work.samples / batch_size))), 12)
 
 
 def default_lr(config: EncoderConfig, layers: int) -> float:
