@@ -41,6 +41,17 @@ def test_the_defaults_learn_77_classes(tiny):
     assert train(rows, epochs=None).summary.metrics["accuracy"] > 0.9
 
 
+def test_training_stops_when_validation_stops_improving_unless_the_epochs_were_set():
+    labels = sorted({row["label"] for row in ROWS})
+    contrary = [row | {"label": labels[labels.index(row["label"]) - 1]} for row in samples.rows("classify", 120)[80:]]
+    stopped = train(valid=contrary, epochs=None).summary
+    planned = stopped.plan["epochs"]
+    whole = train(valid=contrary, epochs=planned).summary
+    assert 3 < len(stopped.history) < planned == len(whole.history)
+    assert stopped.history == whole.history[: len(stopped.history)]
+    assert stopped.metrics == whole.metrics
+
+
 def test_a_rare_class_is_not_ignored():
     rng = random.Random(0)
     rows = [

@@ -30,6 +30,7 @@ _NEW_LAYER_BOOST = 30  # the output layer starts from nothing, and has far to go
 _MAX_NEW_LAYER_LR = 6e-3
 _YOUNG_EMBEDDING_BOOST = 6  # its embeddings have most to learn, and each row gets few updates
 _SAMPLES_FOR_MEAN = 96
+_PATIENCE = 3  # epochs
 
 
 @dataclass
@@ -64,7 +65,8 @@ class FineTuning:
         self._embedding_boost = _YOUNG_EMBEDDING_BOOST if base.is_young else 1
         self.budget = hardware.piece_budget(base.config.width)
         steps_per_epoch = math.ceil(len(material.samples) / plan.batch_size)
-        self.schedule = Schedule(steps_per_epoch * plan.epochs, steps_per_epoch, seed)
+        patience = _PATIENCE if plan.stops_early and material.validation else None
+        self.schedule = Schedule(steps_per_epoch * plan.epochs, steps_per_epoch, seed, patience=patience)
         encoder = base.encoder()
         head = Head(self.task.head_kind, self.task.outputs, base.config, base.family.pool_activation)
         self.network = Network(encoder, head)

@@ -43,6 +43,7 @@ class Schedule:
     validate_every: int
     seed: int
     deadline: float = math.inf  # on the monotonic clock; a run that falls behind leaves out steps
+    patience: int | None = None  # validations in a row that may bring nothing before the run ends
 
     def rate(self, step: int) -> float:
         """The share of the full learning rate: a straight line up, then one down to nothing."""
@@ -71,7 +72,7 @@ def run(
         Progress("Training", schedule.steps, state.step) as progress,
         torch.random.fork_rng(devices=[]),
     ):
-        while state.step < schedule.steps:
+        while state.step < schedule.steps and not _has_stalled(job, state.history, schedule.patience):
             state.losses.append(_step(job, schedule, team, optimizer, state.step))
             share_of_time = min((time.monotonic() - began) / max(schedule.deadline - began, 1e-9), 1)
             due = max(team.gather(first_step + int(share_of_time * (schedule.steps - first_step))))
@@ -89,11 +90,22 @@ def run(
             if signal:
                 team.gather(None)  # the others' exit would bring the leader down in mid-save
                 interrupts.deliver(signal)
-    if left_out := schedule.steps - first_step - steps_run:
+    if state.step < schedule.steps:
+        note("Stopped early, since validation no longer improves. Set --epochs to run them all.")
+    if left_out := state.step - first_step - steps_run:
         note(f"Left out {left_out:,} of {schedule.steps:,} steps to finish on time.")
     state.keep_best()
     job.network.eval()
     return state.history
+
+
+def _has_stalled(job: Job, history: list[dict[str, float]], patience: int | None) -> bool:
+    """The loss must have stalled too, since on few rows an early score may be luck."""
+    if patience is None or len(history) <= patience:
+        return False
+    earlier, recent = history[:-patience], history[-patience:]
+    measures = (job.merit, lambda entry: (-entry["loss"],))
+    return all(max(map(measure, recent)) < max(map(measure, earlier)) for measure in measures)
 
 
 def _step(job: Job, schedule: Schedule, team: Team, optimizer: Optimizer, step: int) -> float:

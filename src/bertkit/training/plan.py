@@ -35,6 +35,7 @@ class Plan:
     lr: float  # of the top layer
     share_of_rows: float = 1.0  # less only under a time budget
     frozen_in_int8: bool = False  # for the training rows; validation rows always run as the saved model will
+    stops_early: bool = False  # never short of the epochs that the user asked for
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,8 @@ def make_plan(options: TrainOptions, work: Workload, seconds_allowed: float = _S
     if layers == 0 and options.epochs is None:
         epochs *= 3  # a head alone learns slowly, and its epochs cost nothing
     lr = options.lr or default_lr(config, layers)
-    return Plan(layers, max_length, epochs, batch_size, lr, frozen_in_int8=work.suits_int8(layers, max_length))
+    in_int8 = work.suits_int8(layers, max_length)
+    return Plan(layers, max_length, epochs, batch_size, lr, frozen_in_int8=in_int8, stops_early=options.epochs is None)
 
 
 def _epochs(work: Workload, batch_size: int, fewest: int) -> int:
