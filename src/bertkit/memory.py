@@ -1,6 +1,7 @@
-"""Tell glibc's allocator when to keep freed memory, and when to hand it back."""
+"""Tell the libraries below us when to keep memory, and when to hand it back."""
 
 import ctypes
+import os
 import platform
 import time
 from functools import cache
@@ -15,6 +16,15 @@ def reuse_freed_memory() -> None:
         trim_threshold, mmap_threshold = -1, -3  # mallopt's parameter numbers
         libc.mallopt(mmap_threshold, 32 << 20)
         libc.mallopt(trim_threshold, 1 << 30)
+
+
+def keep_few_kernels() -> None:
+    """oneDNN, and torch in front of it, keep 1,024 kernels: gigabytes in training, where no shape comes again.
+
+    They read these variables at the process's first product.
+    """
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "192")
 
 
 def release_freed_memory(every: float) -> None:

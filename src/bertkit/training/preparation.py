@@ -9,6 +9,7 @@ from typing import Any
 from bertkit.checkpoint import Checkpoint
 from bertkit.data import Source, open_table
 from bertkit.errors import InputError
+from bertkit.memory import keep_few_kernels
 from bertkit.network.hardware import Hardware
 from bertkit.network.kernels import freeze
 from bertkit.network.team import Team
@@ -67,6 +68,7 @@ class Preparation:
 
     def __init__(self, data: TrainingData, base: Checkpoint, hardware: Hardware, team: Team) -> None:
         checks.require_readable(data.labelled.examples, base)
+        keep_few_kernels()
         self.data, self.base, self.hardware, self.team = data, base, hardware, team
         self.material = lru_cache(1)(self._material)
 
