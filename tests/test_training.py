@@ -52,6 +52,16 @@ def test_training_stops_when_validation_stops_improving_unless_the_epochs_were_s
     assert stopped.metrics == whole.metrics
 
 
+def test_an_epoch_has_every_sample_once_in_shuffled_runs_of_one_size():
+    generator = np.random.default_rng(0)
+    sizes = generator.permutation(np.arange(50).repeat(8))
+    first, second = (fine_tuning._shuffled_in_runs(sizes, 4, generator) for _ in range(2))
+    assert sorted(first) == sorted(second) == list(range(400)) and list(first) != list(second)
+    assert not np.ptp(sizes[first].reshape(-1, 4), axis=1).any()
+    assert abs(np.corrcoef(sizes[first], np.arange(400))[0, 1]) < 0.3
+    assert sorted(fine_tuning._shuffled_in_runs(sizes[:7], 4, generator)) == list(range(7))
+
+
 def test_a_rare_class_is_not_ignored():
     rng = random.Random(0)
     rows = [

@@ -30,6 +30,7 @@ _NEW_LAYER_BOOST = 30  # the output layer starts from nothing, and has far to go
 _MAX_NEW_LAYER_LR = 6e-3
 _YOUNG_EMBEDDING_BOOST = 6  # its embeddings have most to learn, and each row gets few updates
 _SAMPLES_FOR_MEAN = 96
+_RUNS_IN_A_BATCH = 8  # enough that a batch stays mixed where length goes with the label
 _PATIENCE = 3  # epochs
 
 
@@ -164,7 +165,9 @@ class FineTuning:
     def _batches(self) -> list[list[np.ndarray]]:
         """For each epoch, the samples of each step. Batches are evened out, so that none is a few stragglers."""
         generator = np.random.default_rng(self.schedule.seed)
-        orders = (generator.permutation(len(self.material.samples)) for _ in range(self.plan.epochs))
+        sizes = np.array([sum(map(len, sample.windows)) for sample in self.material.samples])
+        run = max(self.plan.batch_size // _RUNS_IN_A_BATCH, 1)
+        orders = (_shuffled_in_runs(sizes, run, generator) for _ in range(self.plan.epochs))
         return [np.array_split(order, self.schedule.validate_every) for order in orders]
 
     @property
@@ -185,6 +188,14 @@ class FineTuning:
             return 0.0
         total = self.task.loss(torch.from_numpy(np.vstack(rows)), samples)
         return total.item() / max(sum(map(self.task.weight, samples)), 1)
+
+
+def _shuffled_in_runs(sizes: np.ndarray, run: int, generator: np.random.Generator) -> np.ndarray:
+    """A random order in which samples of one size come `run` at a time, and so share their calls to attention."""
+    shuffled = generator.permutation(len(sizes))
+    by_size = shuffled[np.argsort(sizes[shuffled], kind="stable")]
+    turns = generator.permutation(math.ceil(len(sizes) / run)).repeat(run)[: len(sizes)]
+    return by_size[np.argsort(turns, kind="stable")]
 
 
 class _UsedRows(Lookup):
