@@ -69,9 +69,10 @@ class Packed:
         if _prefers_padding(states, self.lengths):
             padded = self._padding
             return padded.layout.weigh(probes, padded.fill(states)) @ padded.fill(self._gathered(states))
-        queries = probes.split([count for count, _ in self.runs])
+        # In bf16, compiling a kernel for each new length would take longer than these thin products do.
+        queries, states = probes.float().split([count for count, _ in self.runs]), states.float()
         runs = zip(queries, self.by_run(states), self.by_run(self._gathered(states)), strict=True)
-        return _join([(query @ keys.transpose(-1, -2)).softmax(-1) @ values for query, keys, values in runs])
+        return _join([(query @ keys.mT).softmax(-1) @ values for query, keys, values in runs]).to(probes.dtype)
 
     def _gathered(self, states: Tensor) -> Tensor:
         return states

@@ -22,7 +22,8 @@ from bertkit.network.transfer import send
 from bertkit.progress import Progress, note, plural
 from bertkit.text import Window
 
-_STORED_TYPE = np.dtype(np.float16)  # normalised states are far inside its range, and it is finer than bf16
+_STORED_TYPES = {"fp32": torch.float16, "bf16": torch.bfloat16}  # normalised states are far inside fp16's range
+_BITS = np.dtype(np.int16)  # NumPy has no bf16
 _WINDOWS_COMPARED = 8
 _LOWEST_COSINE = 0.98
 
@@ -48,7 +49,7 @@ class FrozenLayers:
 
     def stored_bytes(self, windows: Sequence[Window]) -> int:
         rows = len(windows) if self.first_only else sum(map(len, windows))
-        return rows * self.width * _STORED_TYPE.itemsize
+        return rows * self.width * _BITS.itemsize
 
 
 class StateCache:
@@ -62,7 +63,7 @@ class StateCache:
         batches = [_Pass(own, batch) for own, windows in work.items() for batch in passes(windows, len, budget)]
         with atomic.explained_write_errors(path):
             _fill(path, batches)
-        self._states = np.asarray(np.memmap(path, _STORED_TYPE, mode="r")).reshape(-1, layers.width)
+        self._states = np.asarray(np.memmap(path, _BITS, mode="r")).reshape(-1, layers.width)
         self._rows: dict[Window, slice] = {}
         end = 0
         for window in (window for batch in batches for window in batch.windows):
@@ -71,7 +72,7 @@ class StateCache:
 
     def __call__(self, windows: Sequence[Window]) -> Tensor:
         states = np.concatenate([self._states[self._rows[window]] for window in windows])
-        return send(states, self.hardware.device).to(self.hardware.dtype)
+        return send(states, self.hardware.device).view(_STORED_TYPES[self.hardware.precision]).to(self.hardware.dtype)
 
 
 class _Pass(NamedTuple):
@@ -79,7 +80,8 @@ class _Pass(NamedTuple):
     windows: list[Window]
 
     def run(self) -> np.ndarray:
-        return self.layers(self.windows).to("cpu", torch.float16).numpy()
+        stored_type = _STORED_TYPES[self.layers.hardware.precision]
+        return self.layers(self.windows).to("cpu", stored_type).view(torch.int16).numpy()
 
 
 def _fill(path: Path, batches: list[_Pass]) -> None:
