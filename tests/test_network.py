@@ -64,6 +64,18 @@ def test_layouts_and_layer_ranges_agree(seed):
     close(encoder.run(encoder.embed(ids, segments, Padded(mask)), Padded(mask), first_only=True), packed.first(whole))
 
 
+@pytest.mark.parametrize("has_amx", [False, True])
+def test_attention_in_bf16_has_the_values_and_gradients_of_fp32(has_amx, monkeypatch):
+    monkeypatch.setattr("bertkit.network.layouts._HAS_AMX", has_amx)
+    torch.manual_seed(0)
+    lengths = [5, 20, 20, 20, 70]
+    exact = torch.randn(sum(lengths), 3, 2, 16).bfloat16().float().requires_grad_()
+    expected = torch.cat([Watched(torch.ones(1, len(own))).attend(own[None])[0] for own in exact.split(lengths)])
+    given, upstream = Packed(lengths).attend(exact.bfloat16()).float(), torch.randn_like(expected)
+    close(given, expected, 2e-2)
+    close(*(torch.autograd.grad(own, exact, upstream)[0] for own in (given, expected)), 3e-2)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_the_one_row_layer_has_the_whole_layers_values_and_gradients(seed):
     encoder, ids, segments, mask, packed = random_case(seed)

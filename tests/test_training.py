@@ -87,11 +87,13 @@ def test_training_only_the_used_vocabulary_rows_changes_nothing(monkeypatch):
     assert train().summary.history[-1] == pytest.approx(few.summary.history[-1], abs=1e-4)
 
 
-def test_cached_layers_train_as_live_ones_do_and_a_full_disk_falls_back_to_them(monkeypatch, capsys):
-    cached = train(layers=1)
+@pytest.mark.parametrize("precision", ["fp32", "bf16"])
+def test_cached_layers_train_as_live_ones_do_and_a_full_disk_falls_back_to_them(precision, monkeypatch, capsys):
+    cached = train(layers=1, precision=precision)
     usage = preparation.shutil.disk_usage(".")
     monkeypatch.setattr(preparation.shutil, "disk_usage", lambda path: usage._replace(free=0))
-    assert train(layers=1).summary.history[-1] == pytest.approx(cached.summary.history[-1], abs=5e-3)
+    live = train(layers=1, precision=precision)
+    assert live.summary.history[-1] == pytest.approx(cached.summary.history[-1], abs=5e-3)
     assert "no room to cache" in capsys.readouterr().err
 
 
