@@ -11,7 +11,7 @@ SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def rates(args):
-    folder = args.runs / "banking77"
+    folder = args.runs / args.run
     model = bertkit.load(folder, max_length=256, quiet=True)
     short, long = common.texts(args.data / "banking77/test.csv", 500), common.texts(args.data / "imdb/test.tsv.gz", 40)
     peers, hardware = Peers(folder, 256), model.predictor.hardware
@@ -32,7 +32,7 @@ def rates(args):
 
 
 def start(args):
-    folder, text = args.runs / "banking77", "Where is my card?"
+    folder, text = args.runs / args.run, "Where is my card?"
     commands = {
         "bertkit --help": ("-m", "bertkit", "--help"),
         "bertkit predict --text": ("-m", "bertkit", "predict", folder, "--text", text),
@@ -57,6 +57,6 @@ def embed(args):
 
 
 if __name__ == "__main__":
-    args = common.arguments(__doc__, ["rates", "start", "embed"])
+    args = common.arguments(__doc__, ["rates", "start", "embed"], run="banking77")
     for part in args.parts:
         globals()[part](args)
