@@ -7,7 +7,6 @@ import torch.nn.functional as F
 import transformers
 
 import bertkit
-from bertkit.data import open_table
 from bertkit.inference.batching import pack
 
 MODELS = [
@@ -49,21 +48,19 @@ def states(args):
 
 
 def bf16(args):
-    """Only a close call can flip, so bf16 reads the `--rows` closest. fp32's results are kept, since they take long."""
-    data, kept = args.data / "imdb/test.tsv.gz", args.runs / "imdb-fp32.npy"
-    texts = [row.cells["text"] for row in open_table(data)]
-    if not kept.exists():
-        np.save(kept, log_odds(args, "fp32", texts))
-    exact = np.load(kept)
-    closest = np.argsort(abs(exact))[: args.rows]
-    if "bf16" not in common.PEER_PRECISIONS:
+    """Only a close call can flip, so the precision that is slower here reads just the `--rows` closest."""
+    texts = common.texts(args.data / "imdb/test.tsv.gz", args.reviews)
+    faster, slower = ("bf16", "fp32") if "bf16" in common.PEER_PRECISIONS else ("fp32", "bf16")
+    first = log_odds(args, faster, texts)
+    closest = np.argsort(abs(first))[: args.rows]
+    if slower == "bf16":
         print("bf16 is emulated: rounded inputs, weights and results, and sums in fp32, as the units compute")
         linear = F.linear
         F.linear = lambda x, weight, bias: linear(x.float(), weight.float(), bias.float()).to(x.dtype)
-    rounded = log_odds(args, "bf16", [texts[row] for row in closest])
-    flips = (rounded > 0) != (exact[closest] > 0)
-    print(f"Of {len(exact)} reviews, the {len(closest)} closest have log-odds within {abs(exact[closest]).max():.3f}")
-    print(f"bf16 moves them by at most {abs(rounded - exact[closest]).max():.3f}, and changes {flips.sum()} labels")
+    second = log_odds(args, slower, [texts[row] for row in closest])
+    flips = (second > 0) != (first[closest] > 0)
+    print(f"Of {len(first)} reviews, the {len(closest)} closest have log-odds within {abs(first[closest]).max():.3f}")
+    print(f"bf16 moves them by at most {abs(second - first[closest]).max():.3f}, and changes {flips.sum()} labels")
 
 
 def log_odds(args, precision, texts):
@@ -72,6 +69,6 @@ def log_odds(args, precision, texts):
 
 
 if __name__ == "__main__":
-    args = common.arguments(__doc__, ["states", "bf16"], rows=250)
+    args = common.arguments(__doc__, ["states", "bf16"], rows=250, reviews=25_000)
     for part in args.parts:
         globals()[part](args)
