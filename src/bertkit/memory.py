@@ -19,7 +19,7 @@ def reuse_freed_memory() -> None:
 
 
 def keep_few_kernels() -> None:
-    """oneDNN, and torch in front of it, keep 1,024 kernels: gigabytes in training, where no shape comes again.
+    """oneDNN, and torch in front of it, keep 1,024 kernels: half a gigabyte in training, where shapes seldom recur.
 
     They read these variables at the process's first product.
     """

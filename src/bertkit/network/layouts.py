@@ -182,7 +182,7 @@ def _attend(qkv: Tensor, mask: Tensor | None = None) -> Tensor:
 
 
 def _is_slow_when_fused(qkv: Tensor) -> bool:
-    """On a CPU, torch's fused attention uses bf16 units only where they are AMX."""
+    """On a CPU without AMX, torch's fused attention gains nothing from bf16 units."""
     return qkv.is_cpu and qkv.dtype == torch.bfloat16 and not _HAS_AMX
 
 
