@@ -98,7 +98,7 @@ class FineTuning:
         indices = self._batches[epoch][place]
         samples = self.material.samples
         weight = max(sum(self.task.weight(samples[index]) for index in indices), 1)
-        for group in passes(self._mine(indices), lambda sample: sum(map(len, sample.windows)), self._training_budget):
+        for group in passes(self._mine(indices), _pieces, self._training_budget):
             logits = self.forward([window for sample in group for window in sample.windows])
             yield self.task.loss(logits, group) / weight
 
@@ -165,7 +165,7 @@ class FineTuning:
     def _batches(self) -> list[list[np.ndarray]]:
         """For each epoch, the samples of each step. Batches are evened out, so that none is a few stragglers."""
         generator = np.random.default_rng(self.schedule.seed)
-        sizes = np.array([sum(map(len, sample.windows)) for sample in self.material.samples])
+        sizes = np.array([_pieces(sample) for sample in self.material.samples])
         run = max(self.plan.batch_size // _RUNS_IN_A_BATCH, 1)
         orders = (_shuffled_in_runs(sizes, run, generator) for _ in range(self.plan.epochs))
         return [np.array_split(order, self.schedule.validate_every) for order in orders]
@@ -188,6 +188,10 @@ class FineTuning:
             return 0.0
         total = self.task.loss(torch.from_numpy(np.vstack(rows)), samples)
         return total.item() / max(sum(map(self.task.weight, samples)), 1)
+
+
+def _pieces(sample: Sample) -> int:
+    return sum(map(len, sample.windows))
 
 
 def _shuffled_in_runs(sizes: np.ndarray, run: int, generator: np.random.Generator) -> np.ndarray:
