@@ -16,13 +16,14 @@ from bertkit.network.hardware import Hardware
 from bertkit.network.kernels import has_int8
 from bertkit.settings import TrainOptions
 
-_SECONDS_ALLOWED = 100 * 60
+_SECONDS_FOR_LENGTH, _SECONDS_FOR_DEPTH = 100 * 60, 60 * 60
 _SHORTER_LENGTHS = (384, 256, 192, 128)
 _FLOPS_PER_THREAD = {"fp32": 75e9, "bf16": 250e9}
 _GPU_FLOPS = 20e12
 _SECONDS_WORTH_INT8 = 5 * 60
 _NARROWEST_FOR_INT8 = 768
 _LARGE_SAMPLES, _LARGE_PIECES, _DEEP = 5_000, 300_000, 12
+_SAMPLES_FOR_ONE_EPOCH = 20_000
 _SAVED_BY_INT8 = 0.3  # of the frozen layers' time, the validation rows' included
 
 
@@ -84,7 +85,7 @@ class Workload:
         return sum(costs[:frozen]) + 3 * epochs * sum(costs[frozen:])  # backward is twice forward
 
 
-def make_plan(options: TrainOptions, work: Workload, seconds_allowed: float = _SECONDS_ALLOWED) -> Plan:
+def make_plan(options: TrainOptions, work: Workload, time_budget: float | None = None) -> Plan:
     config = work.config
     batch_size = options.batch_size or (16 if work.samples < 2000 else 32 if work.samples < 30_000 else 64)
     epochs = options.epochs or _epochs(work, batch_size, 3)
@@ -93,13 +94,16 @@ def make_plan(options: TrainOptions, work: Workload, seconds_allowed: float = _S
         raise InputError(f"--layers is {layers}, but this model has {config.layers}. Use --layers all.")
 
     def fits(layers: int, max_length: int, epochs: int) -> bool:
-        return work.seconds(layers, max_length, epochs) <= seconds_allowed
+        allowed = _SECONDS_FOR_LENGTH if layers == 1 else _SECONDS_FOR_DEPTH
+        return work.seconds(layers, max_length, epochs) <= (allowed if time_budget is None else time_budget)
 
     # Length comes first, since no depth makes up for text that was never read.
     lengths = [config.max_length, *(length for length in _SHORTER_LENGTHS if length < config.max_length)]
     max_length = options.max_length or next((length for length in lengths if fits(1, length, epochs)), lengths[-1])
     if layers is None:
         deepest, fewest_epochs = (config.layers * 2 // 3, 2) if work.is_large else (config.layers, 3)
+        if work.samples >= _SAMPLES_FOR_ONE_EPOCH and not fits(deepest, max_length, fewest_epochs):
+            fewest_epochs = 1  # with so many rows, the repeats go before any layer does
         shortened = options.epochs or _epochs(work, batch_size, fewest_epochs)
         layers = next((layers for layers in range(deepest, 1, -1) if fits(layers, max_length, shortened)), 1)
         if layers > 1:  # the epochs of one layer cost too little to give any up
