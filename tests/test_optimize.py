@@ -14,7 +14,9 @@ from bertkit import InputError
 from bertkit.inference import int8
 from bertkit.network.kernels import Int8Dense, has_int8
 from bertkit.network.layers import Dense, initialize
-from bertkit.optimize import search
+from bertkit.optimize import dividing, search
+from bertkit.settings import DataOptions
+from bertkit.training.preparation import TrainingData
 
 
 def distinct(task, count, seed):
@@ -110,8 +112,21 @@ def test_it_refuses_too_few_rows_and_a_broken_budget(trained, tmp_path, monkeypa
 
 def test_the_three_parts_share_no_text():
     examples = [search.Example((f"text {n % 900}",)) for n in range(2000)]
-    parts = [{example.texts for example in part} for part in search.divide(examples, 1, 0)]
+    parts = [{example.texts for example in part} for part in dividing.divide(examples, 1, 0)]
     assert list(map(len, parts)) == [500, 200, 200] and len(set.union(*parts)) == 900
+
+
+def test_on_the_training_file_only_rows_that_training_held_out_judge(monkeypatch):
+    monkeypatch.setattr(dividing, "_FEWEST_HELD_OUT", 50)
+    rows = distinct("classify", 1200, 1)
+    model = bertkit.train(rows, model=samples.TINY, layers=0, epochs=1, seed=3, quiet=True)
+    validation = TrainingData.read(rows, None, None, DataOptions(), 3).validation
+    examples = list(model.task_inputs(rows, None, {}, with_labels=True))
+    held_out = dividing.held_out_of_training(model.predictor, examples)
+    _, choosing, confirming = dividing.divide(examples, 4, 0, held_out)
+    assert len(choosing) == len(confirming) == len(validation) // 2
+    assert {example.texts for example in choosing + confirming} <= {example.texts for example in validation}
+    assert not dividing.held_out_of_training(model.predictor, examples[1:])
 
 
 @pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="int8 needs an x86 CPU")

@@ -12,8 +12,9 @@ from bertkit.checkpoint.shortcuts import Shortcuts, int8_file, write_exits
 from bertkit.inference import int8
 from bertkit.inference.predictor import Predictor
 from bertkit.network.team import Team
+from bertkit.optimize.dividing import divide, held_out_of_training
 from bertkit.optimize.quantizing import import_nncf
-from bertkit.optimize.search import Optimization, divide
+from bertkit.optimize.search import Optimization
 from bertkit.progress import quietly
 from bertkit.records import OptimizationSummary
 from bertkit.settings import require_positive
@@ -31,7 +32,7 @@ def optimize(model: Model, inputs: Inputs, out: PathLike | None, max_drop: float
     examples = [example for example in inputs if not example.is_blank]
     if labelled := [example for example in examples if example.target is not None]:
         full.task.check(labelled, inputs.table.name)
-    fitting, choosing, confirming = divide(examples, max_drop, seed)
+    fitting, choosing, confirming = divide(examples, max_drop, seed, held_out_of_training(full, labelled))
     with quietly(model.quiet), Workspace(out, Team(), resume=False, overwrite=overwrite) as workspace:
         workspace.begin({}, {})
         with TemporaryDirectory(prefix=".", dir=workspace.folder, ignore_cleanup_errors=True) as scratch:

@@ -1,6 +1,5 @@
 """Fit the shortcuts on one part of the rows, choose among them on a second, and confirm on a third."""
 
-import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -26,10 +25,8 @@ from bertkit.optimize.quantizing import quantize
 from bertkit.progress import Progress, note
 from bertkit.records import OptimizationSummary, Prediction
 from bertkit.tasks import Example, Scored
-from bertkit.training.split import fingerprint, lot
 
 _CONFIDENCES = (0.999, 0.995, 0.99, 0.98, 0.97, 0.95, 0.93, 0.9, 0.85, 0.8, 0.7)
-_MOST_TO_JUDGE = 2000  # rows, in each of the two parts
 _MOST_PIECES_TO_FIT = 1_000_000  # 6 GB of states for BERT-base
 _LEAST_GAIN = 1.05  # less is within the noise of timing
 _CONFIRMATIONS = 3
@@ -46,20 +43,6 @@ class Candidate:
         exits = f"exits at {self.shortcuts.confidence:g}" if self.shortcuts.confidence else "no exit taken"
         kind = "int8" if self.shortcuts.int8 else "float"
         return f"{kind:<5}  {exits:<14}  {self.speed:5.2f}x  loses {self.drop:5.2f} ± {self.error:.2f}"
-
-
-def divide(examples: Sequence[Example], max_drop: float, seed: int) -> tuple[list[Example], ...]:
-    """Rows to fit on, to choose on and to confirm on. Each text is in one of them, once."""
-    distinct = {fingerprint(example.texts): example for example in examples}
-    shuffled = [distinct[key] for key in sorted(distinct, key=lambda key: lot(key, seed))]
-    needed = max(math.ceil(200 / max_drop), 50)  # so that the budget is worth two rows
-    if len(shuffled) < 4 * needed:
-        raise InputError(
-            f"There are {len(shuffled):,} different rows: too few to tell a drop of {max_drop:g} points. "
-            f"Give {4 * needed:,} or more (they need no labels), or raise --max-drop."
-        )
-    count = max(min(len(shuffled) // 5, _MOST_TO_JUDGE), needed)
-    return shuffled[2 * count :], shuffled[:count], shuffled[count : 2 * count]
 
 
 class Optimization:

@@ -1,6 +1,7 @@
 """Read a table of labelled rows into a task's examples."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -42,8 +43,12 @@ class Labelled:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of what training sees, whatever the file's format."""
-        digest = hashlib.sha256()
-        for example in self.examples:
-            digest.update(ascii((example.texts, example.target, example.group)).encode())
-        return digest.hexdigest()
+        return data_hash(self.examples)
+
+
+def data_hash(examples: Iterable[Example]) -> str:
+    """A hash of what training sees, whatever the file's format."""
+    digest = hashlib.sha256()
+    for example in examples:
+        digest.update(ascii((example.texts, example.target, example.group)).encode())
+    return digest.hexdigest()

@@ -73,7 +73,7 @@ def run(
         torch.random.fork_rng(devices=[]),
     ):
         while state.step < schedule.steps and not _has_stalled(job, state.history, schedule.patience):
-            state.losses.append(_step(job, schedule, team, optimizer, state.step))
+            state.losses.append(take_step(job, schedule, team, optimizer, state.step))
             share_of_time = min((time.monotonic() - began) / max(schedule.deadline - began, 1e-9), 1)
             due = max(team.gather(first_step + int(share_of_time * (schedule.steps - first_step))))
             before, state.step, steps_run = state.step, max(state.step + 1, due), steps_run + 1
@@ -108,7 +108,7 @@ def _has_stalled(job: Job, history: list[dict[str, float]], patience: int | None
     return all(max(map(measure, recent)) < max(map(measure, earlier)) for measure in measures)
 
 
-def _step(job: Job, schedule: Schedule, team: Team, optimizer: Optimizer, step: int) -> float:
+def take_step(job: Job, schedule: Schedule, team: Team, optimizer: Optimizer, step: int) -> float:
     # Seeding each step leaves no generator state for a resumed run to restore.
     torch.manual_seed(int(np.random.SeedSequence([schedule.seed, step, team.rank]).generate_state(1)[0]))
     job.network.train()

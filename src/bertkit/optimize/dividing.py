@@ -1,0 +1,41 @@
+"""Divide the rows into those to fit on, to choose on and to confirm on."""
+
+import math
+from collections.abc import Sequence
+
+from bertkit.errors import InputError
+from bertkit.inference.predictor import Predictor
+from bertkit.tasks import Example
+from bertkit.tasks.labelled import data_hash
+from bertkit.training.split import fingerprint, lot, split
+
+_MOST_TO_JUDGE, _FEWEST_HELD_OUT = 2000, 1000  # rows, in each of the two parts
+
+
+def divide(
+    examples: Sequence[Example], max_drop: float, seed: int, held_out: Sequence[Example] = ()
+) -> tuple[list[Example], ...]:
+    """Each text is in one part, once. Those `held_out` of training do the judging, if there are enough."""
+    distinct = {fingerprint(example.texts): example for example in examples}
+    needed = max(math.ceil(200 / max_drop), 50)  # so that the budget is worth two rows
+    if len(distinct) < 4 * needed:
+        raise InputError(
+            f"There are {len(distinct):,} different rows: too few to tell a drop of {max_drop:g} points. "
+            f"Give {4 * needed:,} or more (they need no labels), or raise --max-drop."
+        )
+    count = max(min(len(distinct) // 5, _MOST_TO_JUDGE), needed)
+    keys = sorted(distinct, key=lambda key: lot(key, seed))
+    unseen = {fingerprint(example.texts) for example in held_out}
+    if len(unseen) >= 2 * max(needed, _FEWEST_HELD_OUT):
+        count = min(count, len(unseen) // 2)
+        keys.sort(key=lambda key: key not in unseen)
+    rows = [distinct[key] for key in keys]
+    return rows[2 * count :], rows[:count], rows[count : 2 * count]
+
+
+def held_out_of_training(model: Predictor, labelled: Sequence[Example]) -> list[Example]:
+    """The model's validation rows, if these are the rows that it was trained on."""
+    settings = model.checkpoint.manifest.settings if model.checkpoint.manifest else {}
+    if settings.get("data_hash") != data_hash(labelled) or settings["validation_data_hash"]:
+        return []
+    return split(labelled, model.task, settings["seed"])[1]
