@@ -39,10 +39,11 @@ def arguments(description, parts=(), **defaults):
 
 
 def sample(path, count=None, seed=0):
-    """Random rows of a table, as dicts of `text` and `label`."""
+    """Random rows of a table, as dicts of `text`, `pair` if it has one, and `label`."""
     table = open_table(path)
     columns = find_columns(table)
-    rows = [{"text": row.cells[columns.texts[0]], "label": row.cells[columns.label]} for row in table]
+    names = dict(zip(("text", "pair"), columns.texts, strict=False), label=columns.label)
+    rows = [{name: row.cells[column] for name, column in names.items()} for row in table]
     return random.Random(seed).sample(rows, count or len(rows))
 
 

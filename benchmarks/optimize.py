@@ -1,55 +1,54 @@
 """An optimized model beside the same model in other runtimes' int8, on the same test texts."""
 
-import itertools
-
 import common
 import numpy as np
+import racing
 from peers import Peers
 
 import bertkit
 
-# The file to optimize on, the file to score, and how many texts make a few seconds' work.
+# The file to optimize on, the file to score and the most of its rows, how many texts make
+# a few seconds' work, and the batch sizes for peers to try.
 SETS = {
-    "banking77": ("banking77/train.csv", "banking77/test.csv", 500),
-    "sst2": ("glue/SST-2/train.tsv.gz", "glue/SST-2/dev.tsv", 300),
-    "imdb": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", 50),
+    "banking77": ("banking77/train.csv", "banking77/test.csv", 3080, 500, (16, 32, 64)),
+    "sst2": ("glue/SST-2/train.tsv.gz", "glue/SST-2/dev.tsv", 872, 500, (8, 16, 32)),
+    "imdb-default": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", 500, 100, (1, 2)),
 }
 SMALL = "distilbert-base-uncased"  # it races too, once `accuracy.py --model distilbert/…` has trained it
 
 
 def race(name, args):
-    train, test, count = SETS[name]
-    full, out = bertkit.load(args.runs / name, quiet=True), args.runs / f"{name}-fast"
-    if not out.exists():
-        bertkit.load(args.runs / name).optimize(common.sample(args.data / train)[: args.fit_rows], out)
-    fast, rows = bertkit.load(out, quiet=True), common.sample(args.data / test)[: args.rows]
-    print(fast.checkpoint.manifest.shortcuts, fast.summary.optimized)
-    texts, seen = [row["text"].replace("<br />", " ") for row in rows], common.texts(args.data / train, count // 2)
-    peers, names = Peers(args.runs / name), np.array(full.labels)
-    functions = {
-        "bertkit": lambda texts: [result.label for result in fast.predict(texts)],
-        "bertkit, not optimized": lambda texts: [result.label for result in full.predict(texts)],
-    }
-    rivals = {"OpenVINO int8": (peers, peers.openvino(seen)), "ONNX Runtime int8": (peers, peers.onnx_runtime_int8())}
-    if (folder := args.runs / f"{name}-{SMALL}").exists():
-        small = Peers(folder)
-        rivals["DistilBERT, OpenVINO int8"] = small, small.openvino(seen)
-    for who, (own, run) in rivals.items():
-        predict = own.at_its_best(run, seen)
-        functions[who] = lambda texts, predict=predict: names[np.argmax(predict(texts), 1)]
-    labels = {who: np.array(function(texts)) for who, function in functions.items()}
-    print({who: f"{np.mean(own == [row['label'] for row in rows]):.4f}" for who, own in labels.items()})
-    del functions["bertkit, not optimized"]
-    for function, text in itertools.product(functions.values(), seen[:30]):
-        function([text])  # each prepares its kernels for so few rows
-    for title, calls, rounds in (("In bulk", [texts[:count]], 3), ("One at a time", [[t] for t in texts[:count]], 1)):
-        contenders = {who: lambda f=f, calls=calls: list(map(f, calls)) for who, f in functions.items()}
-        common.report_rates(title, count, "texts", common.in_turns(contenders, rounds))
-    alone = [functions["bertkit"]([text])[0] for text in texts[:count]]
-    print(f"The same label alone as in bulk: {np.mean(labels['bertkit'][:count] == alone):.1%}")
+    train, test, scored, count, sizes = SETS[name]
+    full, fast = args.runs / name, args.runs / f"{name}-fast"
+    if not fast.exists():
+        _, seconds, peak = common.bertkit_command("optimize", full, args.data / train, "--out", fast)
+        print(f"optimize took {seconds:.0f} s and {peak:.1f} GB")
+    manifest = bertkit.load(fast, quiet=True).checkpoint.manifest
+    print(manifest.shortcuts, manifest.summary["optimized"])
+    rows, seen, peers = (
+        common.sample(args.data / test)[:scored],
+        common.texts(args.data / train, count // 2),
+        Peers(full),
+    )
+
+    def contenders(*trial):
+        rivals = {
+            "bertkit": racing.ours(fast),
+            "OpenVINO int8": racing.peer(peers, "openvino", *trial, calibration=seen),
+            "ONNX Runtime int8": racing.peer(peers, "onnx_runtime_int8", *trial),
+        }
+        if (small := args.runs / f"{name}-{SMALL}").exists():
+            rivals["DistilBERT, OpenVINO int8"] = racing.peer(Peers(small), "openvino", *trial, calibration=seen)
+        return rivals
+
+    plain = {"bertkit, not optimized": racing.ours(full)}
+    _, together = racing.race("In bulk", contenders(seen, sizes) | plain, rows, count)
+    if count >= 500:  # the short texts
+        _, alone = racing.race("One at a time", contenders(), rows[:count], count, alone=True, rounds=1)
+        print(f"The same label alone as in bulk: {np.mean(together['bertkit'][:count] == alone['bertkit']):.1%}")
 
 
 if __name__ == "__main__":
-    args = common.arguments(__doc__, SETS, fit_rows=12_000, rows=3080)
+    args = common.arguments(__doc__, SETS)
     for part in args.parts:
         race(part, args)

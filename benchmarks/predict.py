@@ -1,6 +1,7 @@
 """Prediction and embedding beside transformers, OpenVINO and sentence-transformers, and the time to a first answer."""
 
 import common
+import racing
 from peers import Peers
 
 import bertkit
@@ -11,22 +12,21 @@ SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def rates(args):
-    folder = args.runs / args.run
-    model = bertkit.load(folder, max_length=256, quiet=True)
-    short, long = common.texts(args.data / "banking77/test.csv", 500), common.texts(args.data / "imdb/test.tsv.gz", 40)
-    peers, hardware = Peers(folder, 256), model.predictor.hardware
-    runs = {f"transformers {p}": peers.transformers(p) for p in common.PEER_PRECISIONS} | {"OpenVINO": peers.openvino()}
-    for title, calls, sizes in (
-        ("Long texts", [long], (1, 4)),
-        ("Short texts", [short], (16, 64)),
-        ("One short text at a time", [[text] for text in short[:60]], (1,)),
+    for title, name, data, count, sizes in (
+        ("Long texts", args.long_run, "imdb/{}.tsv.gz", 40, (1, 4)),
+        ("Short texts", args.run, "banking77/{}.csv", 500, (16, 64)),
+        ("One short text at a time", args.run, "banking77/{}.csv", 60, ()),
     ):
-        trial = calls[0][: len(calls[0]) // 2 + 1]
-        functions = {"bertkit": model.predict} | {n: peers.at_its_best(run, trial, sizes) for n, run in runs.items()}
-        model.predict(calls[0][:4])
-        seconds = common.in_turns({name: lambda f=f, calls=calls: list(map(f, calls)) for name, f in functions.items()})
-        common.report_rates(title, sum(map(len, calls)), "texts", seconds)
-        lengths = [min(len(tokens.ids), 256) for texts in calls for tokens in model.tokenize(texts)]
+        folder, rows = args.runs / name, common.sample(args.data / data.format("test"), count)
+        peers = Peers(folder, 256)
+        trial = (common.texts(args.data / data.format("train"), count // 2), sizes) if sizes else ()
+        contenders = {"bertkit": racing.ours(folder, 256), "OpenVINO": racing.peer(peers, "openvino", *trial)}
+        for precision in common.PEER_PRECISIONS:
+            contenders[f"transformers {precision}"] = racing.peer(peers, "transformers", *trial, precision=precision)
+        seconds, _ = racing.race(title, contenders, rows, count, alone=not sizes)
+        model = bertkit.load(folder, quiet=True)
+        lengths = [min(len(tokens.ids), 256) for tokens in model.tokenize([row["text"] for row in rows])]
+        hardware = model.predictor.hardware
         work = Workload(model.checkpoint.config, hardware, lengths, len(lengths), len(model.labels), reads_first=True)
         common.report_share_of_peak(work.flops(0, 256, 0), seconds, hardware)
 
@@ -57,6 +57,6 @@ def embed(args):
 
 
 if __name__ == "__main__":
-    args = common.arguments(__doc__, ["rates", "start", "embed"], run="banking77")
+    args = common.arguments(__doc__, ["rates", "start", "embed"], run="banking77", long_run="imdb-slice")
     for part in args.parts:
         globals()[part](args)

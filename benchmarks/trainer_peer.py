@@ -1,4 +1,4 @@
-"""transformers' Trainer as a whole process. Arguments: `DATA.jsonl OUT last|all fp32|bf16 padded|grouped EPOCHS`."""
+"""transformers' Trainer as a whole process. Arguments: `DATA.jsonl OUT last|all fp32|bf16 padded|grouped EPOCHS LR`."""
 
 import json
 import sys
@@ -6,13 +6,13 @@ from pathlib import Path
 
 import transformers
 
-data, out, layers, precision, batching, epochs = sys.argv[1:]
+data, out, layers, precision, batching, epochs, lr = sys.argv[1:]
 name = "google-bert/bert-base-uncased"
 rows = [json.loads(line) for line in Path(data).read_text(encoding="utf-8").split("\n") if line]
 labels = sorted({row["label"] for row in rows})
 tokenizer = transformers.AutoTokenizer.from_pretrained(name)
 model = transformers.AutoModelForSequenceClassification.from_pretrained(
-    name, num_labels=len(labels), attention_probs_dropout_prob=0
+    name, id2label=dict(enumerate(labels)), attention_probs_dropout_prob=0
 )
 if layers == "last":
     model.bert.embeddings.requires_grad_(False)
@@ -20,7 +20,9 @@ if layers == "last":
 padding = "max_length" if batching == "padded" else False
 examples = [
     {
-        **tokenizer(row["text"].replace("<br />", " "), truncation=True, max_length=256, padding=padding),
+        **tokenizer(
+            row["text"].replace("<br />", " "), row.get("pair"), truncation=True, max_length=256, padding=padding
+        ),
         "label": labels.index(row["label"]),
     }
     for row in rows
@@ -28,8 +30,11 @@ examples = [
 options = transformers.TrainingArguments(
     out,
     num_train_epochs=int(epochs),
+    learning_rate=float(lr),
+    warmup_steps=0.1,
+    weight_decay=0.01,
     per_device_train_batch_size=32,
-    per_device_eval_batch_size=8,
+    per_device_eval_batch_size=8 if layers == "last" else 32,
     eval_strategy="epoch",
     save_strategy="no",
     optim="adamw_torch_fused",

@@ -14,6 +14,7 @@ from bertkit.network.team import Team
 from bertkit.settings import DataOptions, TrainOptions
 from bertkit.training import loop
 from bertkit.training.fine_tuning import FineTuning
+from bertkit.training.optimizer import Optimizer
 from bertkit.training.preparation import Preparation, TrainingData
 
 BATCH, LENGTH = 32, 256
@@ -33,7 +34,7 @@ def race(title, model, rows, hardware, rounds=3):
     prepared = Preparation(data, base, hardware, Team())
     plan = prepared.plan(TrainOptions("all", 1, batch_size=BATCH, max_length=LENGTH))
     job = FineTuning(base, prepared.material(LENGTH), plan, None, hardware, Team(), 0)
-    job.validate = dict
+    ours = Optimizer(dict(job.network.named_parameters()), job.learning_rate)
     peers, labels = Peers(base.folder, LENGTH), np.unique([row["label"] for row in rows], return_inverse=True)[1]
     theirs = peers.model(num_labels=int(labels.max()) + 1, attention_probs_dropout_prob=0).to(hardware.device).train()
     optimizer = torch.optim.AdamW(theirs.parameters(), 1e-5, fused=True)
@@ -49,7 +50,11 @@ def race(title, model, rows, hardware, rounds=3):
             optimizer.zero_grad()
         return loss.item()
 
-    seconds = common.in_turns({"bertkit": lambda: loop.run(job, job.schedule, Team()), "transformers": peer}, rounds)
+    def bertkit():
+        for step in range(job.schedule.steps):
+            loop.take_step(job, job.schedule, Team(), ours, step)
+
+    seconds = common.in_turns({"bertkit": bertkit, "transformers": peer}, rounds)
     common.report_rates(title, len(rows), "examples", seconds)
     common.report_share_of_peak(prepared.workload(LENGTH).flops(plan.layers, LENGTH, 1), seconds, hardware)
 
