@@ -17,11 +17,26 @@ SETS = {
 SMALL = "distilbert-base-uncased"  # it races too, once `accuracy.py --model distilbert/…` has trained it
 
 
+def whole_sentences(path):
+    """SST-2 trains on sentences and on their phrases, but is scored on sentences: keep each one's longest row."""
+    kept, seen = [], set()
+    for row in sorted(common.sample(path), key=lambda row: -len(row["text"])):
+        words = row["text"].split()
+        runs = set(zip(*(words[start:] for start in range(4)), strict=False))
+        if len(words) >= 8 and len(runs & seen) < len(runs) / 2:
+            kept.append(row)
+        seen |= runs
+    return kept
+
+
 def race(name, args):
     train, test, scored, count, sizes = SETS[name]
     full, fast = args.runs / name, args.runs / f"{name}-fast"
     if not fast.exists():
-        _, seconds, peak = common.bertkit_command("optimize", full, args.data / train, "--out", fast)
+        data = args.data / train
+        if name == "sst2":
+            data = common.save(whole_sentences(data), args.runs / "sst2-sentences.jsonl")
+        _, seconds, peak = common.bertkit_command("optimize", full, data, "--out", fast)
         print(f"optimize took {seconds:.0f} s and {peak:.1f} GB")
     manifest = bertkit.load(fast, quiet=True).checkpoint.manifest
     print(manifest.shortcuts, manifest.summary["optimized"])

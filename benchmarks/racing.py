@@ -34,6 +34,7 @@ def peer(peers, runtime, texts=None, sizes=(), **options):
         run = getattr(peers, runtime)(**options, **streams)
         seconds |= {own: (size, streams) for size, own in peers.seconds_by_size(run, texts, sizes).items()}
     size, streams = seconds[min(seconds)] if seconds else (1, {})
+    print(f"({runtime} {options.get('precision', '')}: batches of {size}, {streams})")
     return partial(_load_peer, peers.folder, peers.max_length, runtime, options | streams, size)
 
 

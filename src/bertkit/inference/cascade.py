@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import compress
 
 import torch
@@ -10,7 +11,7 @@ from torch import Tensor
 from bertkit.checkpoint.shortcuts import Shortcuts
 from bertkit.inference.batching import pack, passes
 from bertkit.inference.predictor import Predictor
-from bertkit.inference.streams import side_by_side, stream_count
+from bertkit.inference.streams import on_one_thread, side_by_side, stream_count
 from bertkit.network.exits import Stage
 from bertkit.network.layouts import Packed
 from bertkit.text import Window
@@ -33,18 +34,27 @@ def in_torch(stage: Stage) -> Runner:
 
 class Cascade:
     def __init__(self, plain: Predictor, runners: Sequence[Runner], shortcuts: Shortcuts) -> None:
-        self.encoder, self.budget = plain.encoder, plain.budget
-        self.runners, self.confidence = runners, shortcuts.confidence
-        self.streams = 1 if shortcuts.int8 == "openvino" else plain.streams  # it has threads of its own
+        self.encoder, self.runners, self.confidence = plain.encoder, runners, shortcuts.confidence
+        self.budget, self.streams = plain.budget, plain.streams
+        self.threads: Callable[[], AbstractContextManager[None]] = nullcontext
+        if shortcuts.int8 == "openvino":  # it has threads of its own
+            self.streams, self.threads = 1, on_one_thread
 
     @torch.no_grad()
     def __call__(self, windows: Sequence[Window]) -> tuple[list[Tensor], list[int]]:
         """Each window's logits, and the stage that gave them."""
-        waiting = dict(enumerate(self.embed(windows)))
+        with self.threads():
+            return self._run(windows)
+
+    def _run(self, windows: Sequence[Window]) -> tuple[list[Tensor], list[int]]:
+        waiting: dict[int, Tensor] = {}
         results: dict[int, tuple[Tensor, int]] = {}
         for stage, runner in enumerate(self.runners):
-            batches = list(passes(waiting, lambda index: len(windows[index]), self.budget))
-            inputs = ([waiting.pop(index) for index in batch] for batch in batches)
+            batches = list(passes(waiting if stage else range(len(windows)), lambda i: len(windows[i]), self.budget))
+            inputs = (
+                [waiting.pop(index) for index in batch] if stage else self.embed([windows[index] for index in batch])
+                for batch in batches
+            )
             outputs = side_by_side(runner, inputs, stream_count(self.streams, len(batches)))
             for batch, (logits, states) in zip(batches, outputs, strict=True):
                 results.update((index, (own, stage)) for index, own in zip(batch, logits, strict=True))

@@ -42,34 +42,44 @@ def on_own_layers(plain: Predictor, exits: Mapping[int, Exit]) -> list[Runner]:
 
 def padded_inputs(states: Sequence[Tensor]) -> tuple[np.ndarray, np.ndarray]:
     """Padding repeats `[CLS]`: zeros would be unlike any real state, and skew the ranges that int8 is fitted to."""
-    lengths = np.array([len(own) for own in states])
-    padded = np.empty((len(states), lengths.max(), states[0].shape[-1]), dtype=np.float32)
-    for row, own in zip(padded, states, strict=True):
-        row[: len(own)] = own.float().numpy()
+    # NumPy has no bf16, and only copies here.
+    arrays = [(own.view(torch.float16) if own.dtype == torch.bfloat16 else own).numpy() for own in states]
+    lengths = np.array([len(own) for own in arrays])
+    padded = np.empty((len(arrays), lengths.max(), arrays[0].shape[-1]), dtype=arrays[0].dtype)
+    for row, own in zip(padded, arrays, strict=True):
+        row[: len(own)] = own
         row[len(own) :] = row[0]
     return padded, (np.arange(lengths.max()) < lengths[:, None]).astype(np.int64)
 
 
 def in_openvino(graph: Any, hardware: Hardware) -> Runner:
     """`graph` is a model, or the path of one."""
+    openvino = import_openvino()
+    core, float_type = openvino.Core(), getattr(openvino.Type, hardware.precision.replace("fp", "f"))
+    try:
+        graph = core.read_model(graph) if isinstance(graph, Path) else graph.clone()
+    except RuntimeError as error:
+        raise InputError(f"{graph} is missing or damaged. Copy the model again, or run optimize again.") from error
+    # With fp32 states at its edges, OpenVINO would keep every sum and norm between them in fp32.
+    edges = openvino.preprocess.PrePostProcessor(graph)
+    for edge in (edges.input(0), *map(edges.output, range(1, len(graph.outputs)))):
+        edge.tensor().set_element_type(float_type)
     settings = {
         "INFERENCE_NUM_THREADS": hardware.threads,
-        "INFERENCE_PRECISION_HINT": hardware.precision.replace("fp", "f"),
+        "INFERENCE_PRECISION_HINT": float_type,
+        "ENABLE_CPU_PINNING": False,  # it would be done anew at each stage
     }
-    try:
-        request = import_openvino().Core().compile_model(graph, "CPU", settings).create_infer_request()
-    except RuntimeError as error:
-        if not isinstance(graph, Path):
-            raise
-        raise InputError(f"{graph} is missing or damaged. Copy the model again, or run optimize again.") from error
+    request = core.compile_model(edges.build(), "CPU", settings).create_infer_request()
 
     def run(states: Sequence[Tensor]) -> tuple[Sequence[Tensor], Sequence[Tensor]]:
-        outputs = request.infer(padded_inputs(states), share_inputs=True).to_tuple()
-        logits, *onward = (torch.from_numpy(output) for output in outputs)
+        padded, mask = padded_inputs(states)
+        inputs = openvino.Tensor(padded, padded.shape, float_type), openvino.Tensor(mask)
+        logits, *onward = map(torch.from_numpy, request.infer(inputs).to_tuple())
 
         def unpadded(rows: Tensor) -> list[Tensor]:
             return [row[: len(own)] for row, own in zip(rows, states, strict=True)]
 
-        return unpadded(logits) if logits.dim() == 3 else logits.unbind(), unpadded(onward[0]) if onward else ()
+        new_states = unpadded(onward[0].view(hardware.dtype)) if onward else ()
+        return unpadded(logits) if logits.dim() == 3 else logits.unbind(), new_states
 
     return run

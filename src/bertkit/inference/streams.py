@@ -6,6 +6,7 @@ Threads that work on one pass wait for each other after every operation; threads
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from threading import Barrier
 from typing import TypeVar
 
@@ -39,6 +40,17 @@ def side_by_side(function: Callable[[T], R], items: Iterable[T], streams: int) -
         yield from (future.result() for future in waiting)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    """After an operation torch's threads spin for milliseconds, on cores that another runtime may need."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _start(streams: int) -> ThreadPoolExecutor:

@@ -129,7 +129,7 @@ class Optimization:
         batches = list(passes(windows, len, cascade.budget))
         for batch in (batches[0][:1], batches[0]):  # the kernels for few rows and for many each pack weights at first
             cascade(batch)
-        with Progress("Measuring", len(windows)) as progress:
+        with cascade.threads(), Progress("Measuring", len(windows)) as progress:
             for batch in batches:
                 states = cascade.embed(batch)
                 for stage, runner in enumerate(cascade.runners):
