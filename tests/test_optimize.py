@@ -12,9 +12,11 @@ from families import reference_inputs
 import bertkit
 from bertkit import InputError
 from bertkit.inference import int8
+from bertkit.inference.batching import pack
+from bertkit.network.exits import CutNetwork
 from bertkit.network.kernels import Int8Dense, has_int8
 from bertkit.network.layers import Dense, initialize
-from bertkit.optimize import dividing, search
+from bertkit.optimize import distilling, dividing, search
 from bertkit.settings import DataOptions
 from bertkit.training.preparation import TrainingData
 
@@ -108,6 +110,34 @@ def test_it_refuses_too_few_rows_and_a_broken_budget(trained, tmp_path, monkeypa
     with pytest.raises(InputError, match="No shortcut makes this model faster"):
         trained("classify").optimize(samples.review_texts(), tmp_path / "fast", max_drop=3)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_fastest_with_room_to_spare_are_confirmed_first_and_the_safest_last():
+    def speeds(*figures):
+        return [own.speed for own in search.shortlist([search.Candidate(None, *own) for own in figures], 0.5)]
+
+    assert speeds((1.2, 0, 0), (2, 0.1, 0.1), (3, 0.2, 0.2), (4, 0.2, 0.2), (5, 0.2, 0.3), (6, 0.4, 0.3)) == [
+        5,
+        4,
+        3,
+        1.2,
+    ]
+    assert speeds((1.3, 0.32, 0.19), (1.6, 0.45, 0.26), (2, 0.6, 0.3)) == [1.3]
+    assert speeds((2, 0.6, 0.3)) == []
+
+
+def test_an_exit_is_no_surer_of_new_texts_than_it_is_right(tmp_path, monkeypatch):
+    """The teacher's labels are coin tosses here, which an exit can only learn by heart."""
+    teacher = bertkit.train(samples.rows("classify", 60, 0), model=samples.TINY, layers=0, quiet=True).predictor
+    torch.manual_seed(0)
+    toss = lambda states, layout, start: 9 * torch.randn(len(layout.lengths), teacher.task.outputs)  # noqa: E731
+    monkeypatch.setattr(teacher.network, "finish", toss)
+    monkeypatch.setattr(distilling, "_MOST_EPOCHS", 40)
+    words, generator = sorted(set(" ".join(samples.review_texts()).split())), np.random.default_rng(0)
+    windows = teacher.tokenizer.windows([(" ".join(generator.choice(words, 8)),) for _ in range(500)], 32)
+    ((depth, head),) = distilling.distil_exits(teacher, windows[:400], tmp_path, 0).items()
+    logits = CutNetwork(teacher.network, depth, head)(*pack(windows[400:], teacher.hardware.device))
+    assert logits.softmax(-1).amax(-1).mean() < 1 / teacher.task.outputs + 0.15
 
 
 def test_the_three_parts_share_no_text():

@@ -15,11 +15,13 @@ from bertkit.network.exits import Exit
 from bertkit.network.layers import initialize
 from bertkit.network.layouts import Packed
 from bertkit.network.team import Team
+from bertkit.tasks.calibration import fit_temperature
 from bertkit.text import Window
 from bertkit.training import loop
 from bertkit.training.frozen import FrozenLayers, StateCache
 
 _BATCH, _LR, _STEPS_WANTED, _MOST_EPOCHS = 32, 1e-3, 1200, 8
+_MOST_TO_CALIBRATE = 1000
 
 
 def exit_depths(layers: int) -> list[int]:
@@ -31,8 +33,11 @@ def distil_exits(teacher: Predictor, windows: Sequence[Window], scratch: Path, s
     taps = _Taps(teacher, exit_depths(teacher.encoder.config.layers))
     if not taps.depths:
         return {}
-    job = _Distilling(StateCache({taps: windows}, scratch / "taps.bin"), taps, windows, teacher.task.outputs, seed)
+    held_out = min(len(windows) // 8, _MOST_TO_CALIBRATE)
+    states = StateCache({taps: windows}, scratch / "taps.bin")
+    job = _Distilling(states, taps, windows[held_out:], teacher.task.outputs, seed)
     loop.run(job, loop.Schedule(len(job.batches), len(job.batches), seed), Team())
+    job.calibrate(windows[:held_out])
     return {depth: head.requires_grad_(False) for depth, head in zip(taps.depths, job.exits, strict=True)}
 
 
@@ -71,12 +76,25 @@ class _Distilling:
         return _LR
 
     def losses(self, step: int) -> Iterator[Tensor]:
-        for group in passes([self.windows[index] for index in self.batches[step]], len, 4096):
+        for wanted, *given in self._passes([self.windows[index] for index in self.batches[step]]):
+            yield torch.stack([F.cross_entropy(logits, wanted, reduction="sum") for logits in given]).sum() / _BATCH
+
+    @torch.no_grad()
+    def calibrate(self, unseen: Sequence[Window]) -> None:
+        """Exits learn their rows by heart, the lowest most, and would be far too sure of new ones."""
+        wanted, *given = (torch.cat(parts).cpu().numpy() for parts in zip(*self._passes(unseen), strict=True))
+        for head, logits in zip(self.exits, given, strict=True):
+            temperature = fit_temperature(logits, wanted)
+            head.out.weight.div_(temperature)
+            head.out.bias.div_(temperature)
+
+    def _passes(self, windows: Sequence[Window]) -> Iterator[list[Tensor]]:
+        """The full model's probabilities, and then each exit's logits."""
+        for group in passes(windows, len, 4096):
             layout = Packed([len(window) for window in group], self.taps.hardware.device)
             wanted = torch.stack([self.taps.logits[window] for window in group]).softmax(-1)
             tapped = zip(self.exits, self.states(group).chunk(len(self.exits), dim=-1), strict=True)
-            each = [F.cross_entropy(head(states, layout), wanted, reduction="sum") for head, states in tapped]
-            yield torch.stack(each).sum() / _BATCH
+            yield [wanted, *(head(states, layout) for head, states in tapped)]
 
     def validate(self) -> dict[str, float]:
         return {}

@@ -26,7 +26,7 @@ from bertkit.progress import Progress, note
 from bertkit.records import OptimizationSummary, Prediction
 from bertkit.tasks import Example, Scored
 
-_CONFIDENCES = (0.999, 0.995, 0.99, 0.98, 0.97, 0.95, 0.93, 0.9, 0.85, 0.8, 0.7)
+_CONFIDENCES = (0.999, 0.995, 0.99, 0.98, 0.97, 0.96, 0.95, 0.93, 0.9, 0.85, 0.8, 0.7)
 _MOST_PIECES_TO_FIT = 1_000_000  # 6 GB of states for BERT-base
 _LEAST_GAIN = 1.05  # less is within the noise of timing
 _CONFIRMATIONS = 3
@@ -43,6 +43,15 @@ class Candidate:
         exits = f"exits at {self.shortcuts.confidence:g}" if self.shortcuts.confidence else "no exit taken"
         kind = "int8" if self.shortcuts.int8 else "float"
         return f"{kind:<5}  {exits:<14}  {self.speed:5.2f}x  loses {self.drop:5.2f} ± {self.error:.2f}"
+
+
+def shortlist(candidates: Sequence[Candidate], max_drop: float) -> list[Candidate]:
+    """The fastest with a standard error to spare, since one that just passes has likely been lucky; then the safest."""
+    within = [own for own in candidates if own.drop <= max_drop and own.speed >= _LEAST_GAIN]
+    within.sort(key=lambda own: -own.speed)
+    fastest = [own for own in within if own.drop + own.error <= max_drop][:_CONFIRMATIONS]
+    safest = sorted(within, key=lambda own: own.drop + own.error)[:1]
+    return fastest + [own for own in safest if own not in fastest]
 
 
 class Optimization:
@@ -71,11 +80,9 @@ class Optimization:
         note("\n".join(f"  {candidate}" for candidate in candidates))
         if all(own.speed < _LEAST_GAIN for own in candidates):
             raise InputError("No shortcut makes this model faster on this machine. Keep using it as it is.")
-        # A margin of one standard error, since the fastest that just passes has likely been lucky.
-        passing = [own for own in candidates if own.drop + own.error <= max_drop and own.speed >= _LEAST_GAIN]
-        if passing:
+        if finalists := shortlist(candidates, max_drop):
             judge, seconds = self._baseline(confirming)
-        for candidate in sorted(passing, key=lambda own: -own.speed)[:_CONFIRMATIONS]:
+        for candidate in finalists:
             cascade = self._cascade(candidate.shortcuts)
             predictions, own_seconds = _timed(OptimizedPredictor(self.full, self.stages, cascade), confirming)
             confirmed = Candidate(candidate.shortcuts, seconds / own_seconds, *judge.drop(predictions))
