@@ -15,6 +15,7 @@ SETS = {
     "banking77": ("banking77/train.csv", "banking77/test.csv", []),
     "imdb": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", IMDB),
     "imdb-slice": (None, None, [*IMDB, "--target-accuracy", 0.97]),
+    "imdb-top4": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", ["--layers", 4, "--epochs", 1]),
     "imdb-default": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", []),
     "sst2": ("glue/SST-2/train.tsv.gz", "glue/SST-2/dev.tsv", []),
     **{

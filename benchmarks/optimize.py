@@ -12,7 +12,7 @@ import bertkit
 SETS = {
     "banking77": ("banking77/train.csv", "banking77/test.csv", 3080, 500, (16, 32, 64)),
     "sst2": ("glue/SST-2/train.tsv.gz", "glue/SST-2/dev.tsv", 872, 500, (8, 16, 32)),
-    "imdb-default": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", 500, 100, (1, 2)),
+    "imdb-top4": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", 500, 100, (1, 2)),
 }
 SMALL = "distilbert-base-uncased"  # it races too, once `accuracy.py --model distilbert/…` has trained it
 

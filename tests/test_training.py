@@ -288,8 +288,8 @@ def test_a_large_job_on_a_cpu_trains_the_upper_two_thirds_for_two_epochs():
     assert shape([15] * 60_000) == (8, 2, 64)
     assert shape([50] * 10_000, outputs=77) == (8, 3, 32)
     assert shape([50] * 10_000, device="cuda") == shape([200] * 3000) == shape([15] * 10_000) == (12, 3, 32)
-    assert shape([150] * 25_000) == (8, 1, 32) and shape([260] * 25_000) == (4, 1, 32)
-    assert shape([260] * 10_000)[1] == 2
+    assert shape([260] * 25_000) == (8, 1, 32) and shape([500] * 25_000) == (3, 1, 32)
+    assert shape([500] * 15_000)[1] == 2
     assert shape([512] * 200_000)[:2] == (1, 3)
 
 

@@ -16,7 +16,7 @@ from bertkit.network.hardware import Hardware
 from bertkit.network.kernels import has_int8
 from bertkit.settings import TrainOptions
 
-_SECONDS_FOR_LENGTH, _SECONDS_FOR_DEPTH = 100 * 60, 60 * 60
+_SECONDS_ALLOWED = 100 * 60
 _SHORTER_LENGTHS = (384, 256, 192, 128)
 _FLOPS_PER_THREAD = {"fp32": 75e9, "bf16": 250e9}
 _GPU_FLOPS = 20e12
@@ -85,7 +85,7 @@ class Workload:
         return sum(costs[:frozen]) + 3 * epochs * sum(costs[frozen:])  # backward is twice forward
 
 
-def make_plan(options: TrainOptions, work: Workload, time_budget: float | None = None) -> Plan:
+def make_plan(options: TrainOptions, work: Workload, seconds_allowed: float = _SECONDS_ALLOWED) -> Plan:
     config = work.config
     batch_size = options.batch_size or (16 if work.samples < 2000 else 32 if work.samples < 30_000 else 64)
     epochs = options.epochs or _epochs(work, batch_size, 3)
@@ -94,8 +94,7 @@ def make_plan(options: TrainOptions, work: Workload, time_budget: float | None =
         raise InputError(f"--layers is {layers}, but this model has {config.layers}. Use --layers all.")
 
     def fits(layers: int, max_length: int, epochs: int) -> bool:
-        allowed = _SECONDS_FOR_LENGTH if layers == 1 else _SECONDS_FOR_DEPTH
-        return work.seconds(layers, max_length, epochs) <= (allowed if time_budget is None else time_budget)
+        return work.seconds(layers, max_length, epochs) <= seconds_allowed
 
     # Length comes first, since no depth makes up for text that was never read.
     lengths = [config.max_length, *(length for length in _SHORTER_LENGTHS if length < config.max_length)]
