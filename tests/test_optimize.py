@@ -14,6 +14,7 @@ from bertkit import InputError
 from bertkit.inference import int8
 from bertkit.inference.batching import pack
 from bertkit.network.exits import CutNetwork
+from bertkit.network.hardware import Hardware
 from bertkit.network.kernels import Int8Dense, has_int8
 from bertkit.network.layers import Dense, initialize
 from bertkit.optimize import distilling, dividing, search
@@ -39,6 +40,8 @@ def only(monkeypatch, runtime, confidence):
     """Make the choice of a candidate independent of the clock."""
     if runtime and not has_int8(torch.device("cpu")):
         pytest.skip("int8 needs an x86 CPU")
+    if runtime == "openvino" and int8.best_runtime(Hardware.choose("cpu")) != runtime:
+        pytest.skip("OpenVINO's int8 needs VNNI units")
     if runtime:
         monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     monkeypatch.setattr(int8, "best_runtime", lambda hardware: runtime)
@@ -82,9 +85,11 @@ def test_a_classifier_leaves_early_and_works_with_every_command(runtime, trained
     expected = full.predictor.logits(windows[:1])[0]
     np.testing.assert_allclose(reference(**reference_inputs(windows[0])).logits[0].detach(), expected, atol=1e-4)
 
-    monkeypatch.setattr(int8, "best_runtime", lambda hardware: None)
-    elsewhere = bertkit.load(tmp_path / "fast").predict(texts[:40])
-    assert [result.label for result in elsewhere] == [result.label for result in together[:40]]
+    monkeypatch.delattr(int8, "in_openvino")
+    for best in (None, "torch"):
+        monkeypatch.setattr(int8, "best_runtime", lambda hardware, best=best: best)
+        elsewhere = bertkit.load(tmp_path / "fast").predict(texts[:40])
+        assert [result.label for result in elsewhere] == [result.label for result in together[:40]]
 
 
 @pytest.mark.parametrize("runtime", ["torch", "openvino"])

@@ -28,7 +28,7 @@ def import_openvino() -> ModuleType:
 
 
 def best_runtime(hardware: Hardware) -> str | None:
-    """Without VNNI or AMX units, OpenVINO's int8 is no faster than float."""
+    """Without VNNI or AMX units, OpenVINO's int8 is no faster than float, and its sums overflow."""
     if not has_int8(hardware.device):
         return None
     has_units = any(map(torch.cpu.get_capabilities().get, ("avx512_vnni", "avx_vnni", "amx_int8")))

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from dataclasses import replace
 
 import torch
 from torch import Tensor
@@ -23,12 +24,13 @@ def open_predictor(checkpoint: Checkpoint, hardware: Hardware, max_length: int |
     shortcuts = Shortcuts(**checkpoint.manifest.shortcuts)
     exits = read_exits(checkpoint, shortcuts.exits, plain.task.outputs)
     stages = make_stages(plain.network, {depth: head.to(hardware.device) for depth, head in exits.items()})
-    if shortcuts.int8 is None or int8.best_runtime(hardware) is None:
-        runners = list(map(in_torch, stages))
-    elif shortcuts.int8 == "torch":  # the one whose accuracy was confirmed, even where the other is faster
+    best = int8.best_runtime(hardware)
+    if shortcuts.int8 == best == "openvino":
+        runners = [int8.in_openvino(int8_file(checkpoint.folder, number), hardware) for number in range(len(stages))]
+    elif shortcuts.int8 == "torch" and best:  # the one whose accuracy was confirmed, even where the other is faster
         runners = int8.on_own_layers(plain, exits)
     else:
-        runners = [int8.in_openvino(int8_file(checkpoint.folder, number), hardware) for number in range(len(stages))]
+        runners, shortcuts = list(map(in_torch, stages)), replace(shortcuts, int8=None)
     return OptimizedPredictor(plain, stages, Cascade(plain, runners, shortcuts))
 
 

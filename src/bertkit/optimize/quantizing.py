@@ -71,6 +71,6 @@ def _quantize(stage: Stage, inputs: list[Any]) -> Any:
             subset_size=len(inputs),
             # Heads are a small part of the work, and the part where rounding shows most.
             ignored_scope=nncf.IgnoredScope(patterns=[".*head.*"], validate=False),
-            # Weights of 7 bits, since without VNNI units sums of 8-bit products overflow.
-            advanced_parameters=nncf.AdvancedQuantizationParameters(overflow_fix=nncf.OverflowFix.ENABLE),
+            # Weights of 7 bits would double the error. These graphs run only where 8-bit sums cannot overflow.
+            advanced_parameters=nncf.AdvancedQuantizationParameters(overflow_fix=nncf.OverflowFix.DISABLE),
         )
