@@ -49,7 +49,7 @@ def score(args):
         summary, seconds, peak = common.bertkit_command("train", data, *options)
         scores = common.bertkit_command("evaluate", out["half-time"], test)[0]["metrics"]
         print(f"  bertkit: {seconds:.0f} s ({theirs / seconds:.2f}x), {peak:.1f} GB, {scores}", flush=True)
-        print(f"  {summary['plan']}")
+        print(f"  {summary['plan']}", flush=True)
 
 
 def search(args):

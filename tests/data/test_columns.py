@@ -100,6 +100,11 @@ def test_a_models_columns_are_preferred(table, header, kinds, trained_on, found)
     assert find_columns(table(header, kinds), trained_on=trained_on) == found
 
 
+@pytest.mark.parametrize("second", ["pair", "Text 2", "text_pair"])
+def test_the_second_of_a_pair_is_not_dropped_beside_a_column_named_text(table, second):
+    assert find_columns(table(f"text,{second},label", "prose prose bit")) == Columns(("text", second), "label")
+
+
 def test_a_pair_model_needs_two_texts(table):
     with pytest.raises(InputError, match="--text-column twice"):
         find_columns(table("text", "prose"), labelled=False, trained_on=Columns(("a", "b"), "label"))

@@ -42,7 +42,7 @@ LABELS = SURE_LABELS + _keys(
     "score rating stars similarity カテゴリ カテゴリー 分類 クラス 感情 極性 評価 スコア 類似度"
 )
 _PAIRS = (
-    "sentence1 sentence2, sentence_a sentence_b, text1 text2, text_a text_b, text text_pair, "
+    "sentence1 sentence2, sentence_a sentence_b, text1 text2, text_a text_b, text text_pair, text pair, text text2, "
     "question1 question2, #1_string #2_string, premise hypothesis, question sentence, question context, "
     "question passage, query passage, query document, 文1 文2, テキスト1 テキスト2, 前提 仮説"
 )
