@@ -12,7 +12,7 @@ from families import reference_inputs
 import bertkit
 from bertkit import InputError
 from bertkit.inference import int8
-from bertkit.inference.batching import pack
+from bertkit.inference.batching import pack, padded_passes
 from bertkit.network.exits import CutNetwork
 from bertkit.network.hardware import Hardware
 from bertkit.network.kernels import Int8Dense, has_int8
@@ -143,6 +143,14 @@ def test_an_exit_is_no_surer_of_new_texts_than_it_is_right(tmp_path, monkeypatch
     ((depth, head),) = distilling.distil_exits(teacher, windows[:400], tmp_path, 0).items()
     logits = CutNetwork(teacher.network, depth, head)(*pack(windows[400:], teacher.hardware.device))
     assert logits.softmax(-1).amax(-1).mean() < 1 / teacher.task.outputs + 0.15
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_padded_passes_hold_every_window_once_with_little_padding(seed):
+    lengths = np.random.default_rng(seed).lognormal(2.6, 0.6, 300).astype(int).tolist()
+    groups = list(padded_passes(lengths, int, 1024))
+    assert list(itertools.chain(*groups)) == sorted(lengths) and len(groups) < 20
+    assert all(sum(group) <= 1024 and len(group) * max(group) - sum(group) <= 96 for group in groups)
 
 
 def test_the_three_parts_share_no_text():

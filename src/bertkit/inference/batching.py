@@ -18,6 +18,8 @@ from bertkit.text import Window
 
 T = TypeVar("T")
 
+_MOST_PADDING = 96  # pieces
+
 
 class Batch(NamedTuple):
     ids: Tensor
@@ -28,6 +30,20 @@ class Batch(NamedTuple):
 def passes(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
     """Like `chunks`, but sorted, so that windows of equal length are neighbours."""
     return chunks(sorted(items, key=size), size, budget)
+
+
+def padded_passes(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
+    """Like `passes`, for a runtime that pads: a pass also ends where its padding would cost more than another call."""
+    group: list[T] = []
+    pieces = 0
+    for item in sorted(items, key=size):
+        if group and (pieces + size(item) > budget or len(group) * size(item) - pieces > _MOST_PADDING):
+            yield group
+            group, pieces = [], 0
+        group.append(item)
+        pieces += size(item)
+    if group:
+        yield group
 
 
 def one_ahead(items: Iterator[T]) -> Iterator[T]:

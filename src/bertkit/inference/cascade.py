@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from bertkit.checkpoint.shortcuts import Shortcuts
-from bertkit.inference.batching import pack, passes
+from bertkit.inference.batching import pack, padded_passes, passes
 from bertkit.inference.predictor import Predictor
 from bertkit.inference.streams import on_one_thread, side_by_side, stream_count
 from bertkit.network.exits import Stage
@@ -35,10 +35,10 @@ def in_torch(stage: Stage) -> Runner:
 class Cascade:
     def __init__(self, plain: Predictor, runners: Sequence[Runner], shortcuts: Shortcuts) -> None:
         self.encoder, self.runners, self.confidence = plain.encoder, runners, shortcuts.confidence
-        self.budget, self.streams = plain.budget, plain.streams
+        self.budget, self.streams, self.passes = plain.budget, plain.streams, passes
         self.threads: Callable[[], AbstractContextManager[None]] = nullcontext
-        if shortcuts.int8 == "openvino":  # it has threads of its own
-            self.streams, self.threads = 1, on_one_thread
+        if shortcuts.int8 == "openvino":  # it pads, and has threads of its own
+            self.passes, self.streams, self.threads = padded_passes, 1, on_one_thread
 
     @torch.no_grad()
     def __call__(self, windows: Sequence[Window]) -> tuple[list[Tensor], list[int]]:
@@ -50,7 +50,9 @@ class Cascade:
         waiting: dict[int, Tensor] = {}
         results: dict[int, tuple[Tensor, int]] = {}
         for stage, runner in enumerate(self.runners):
-            batches = list(passes(waiting if stage else range(len(windows)), lambda i: len(windows[i]), self.budget))
+            batches = list(
+                self.passes(waiting if stage else range(len(windows)), lambda i: len(windows[i]), self.budget)
+            )
             inputs = (
                 [waiting.pop(index) for index in batch] if stage else self.embed([windows[index] for index in batch])
                 for batch in batches

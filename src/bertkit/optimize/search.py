@@ -13,7 +13,6 @@ from bertkit.checkpoint.shortcuts import Shortcuts
 from bertkit.data.chunks import chunks, in_chunks
 from bertkit.errors import InputError
 from bertkit.inference import int8
-from bertkit.inference.batching import passes
 from bertkit.inference.cascade import Cascade, Runner, in_torch, leaves
 from bertkit.inference.optimized import OptimizedPredictor
 from bertkit.inference.predictor import Predictor
@@ -133,7 +132,7 @@ class Optimization:
         cascade = self._cascade(Shortcuts(sorted(self.exits), None, runtime))
         logits: list[dict[Any, np.ndarray]] = [{} for _ in self.stages]
         seconds = np.zeros(len(self.stages))
-        batches = list(passes(windows, len, cascade.budget))
+        batches = list(cascade.passes(windows, len, cascade.budget))
         for batch in (batches[0][:1], batches[0]):  # the kernels for few rows and for many each pack weights at first
             cascade(batch)
         with cascade.threads(), Progress("Measuring", len(windows)) as progress:
