@@ -20,9 +20,9 @@ test: .venv/installed-test
 
 DATA ?= data
 bench: .venv/installed-benchmarks
-	$(BIN)/python benchmarks/accuracy.py banking77 --data $(DATA)
+	$(BIN)/python benchmarks/accuracy.py banking77 imdb-slice --data $(DATA)
 	$(BIN)/python benchmarks/predict.py --data $(DATA)
-	$(BIN)/python benchmarks/train.py last --data $(DATA)
+	$(BIN)/python benchmarks/train.py last score --data $(DATA)
 	$(BIN)/python benchmarks/training_rates.py --data $(DATA)
 	$(BIN)/python benchmarks/optimize.py banking77 --data $(DATA)
 

@@ -33,6 +33,7 @@ def last(args):
 
 def score(args):
     """Trainer trains all layers for 3 epochs. Then bertkit is given half of that time, and no other option."""
+    args.runs.mkdir(exist_ok=True)
     for name in args.sets.split(","):
         train, test, lr = TO_SCORE[name]
         out = {who: args.runs / f"{name}-{who}" for who in ("trainer", "half-time")}
