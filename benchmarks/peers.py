@@ -41,7 +41,8 @@ class Peers:
         return [logits[row] for row in range(len(texts))]
 
     def seconds_by_size(self, run, texts, sizes):
-        self.predict(run, sizes[0], texts[: 4 * sizes[0]])
+        for size in sizes:  # each new shape is compiled at first
+            self.predict(run, size, texts)
         return common.in_turns({size: partial(self.predict, run, size, texts) for size in sizes}, 1)
 
     def at_its_best(self, run, texts, sizes=BATCH_SIZES):
