@@ -7,13 +7,14 @@ from peers import Peers
 
 import bertkit
 
-# The file to optimize on, the file to score and the most of its rows, how many texts make
-# a few seconds' work, and the batch sizes for peers to try.
+# The file to optimize on, the file to score and the most of its rows, how many of the first file's texts
+# make a few seconds' work, and the batch sizes for peers to try on those.
 SETS = {
-    "banking77": ("banking77/train.csv", "banking77/test.csv", 3080, 500, (16, 32, 64)),
-    "sst2": ("glue/SST-2/train.tsv.gz", "glue/SST-2/dev.tsv", 872, 500, (8, 16, 32)),
-    "imdb-top4": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", 500, 100, (1, 2)),
+    "banking77": ("banking77/train.csv", "banking77/test.csv", 3080, 600, (16, 32, 64)),
+    "sst2": ("glue/SST-2/train.tsv.gz", "glue/SST-2/dev.tsv", 872, 400, (8, 16, 32)),
+    "imdb-default": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", 450, 40, (1, 2)),
 }
+ALONE = 501
 SMALL = "distilbert-base-uncased"  # it races too, once `accuracy.py --model distilbert/…` has trained it
 
 
@@ -31,36 +32,31 @@ def whole_sentences(path):
 
 def race(name, args):
     train, test, scored, count, sizes = SETS[name]
-    full, fast = args.runs / name, args.runs / f"{name}-fast"
+    full, fast, data = args.runs / name, args.runs / f"{name}-fast", args.data / train
+    if name == "sst2":
+        data = common.save(whole_sentences(data), args.runs / "sst2-sentences.jsonl")
     if not fast.exists():
-        data = args.data / train
-        if name == "sst2":
-            data = common.save(whole_sentences(data), args.runs / "sst2-sentences.jsonl")
         _, seconds, peak = common.bertkit_command("optimize", full, data, "--out", fast)
         print(f"optimize took {seconds:.0f} s and {peak:.1f} GB")
     manifest = bertkit.load(fast, quiet=True).checkpoint.manifest
     print(manifest.shortcuts, manifest.summary["optimized"])
-    rows, seen, peers = (
-        common.sample(args.data / test)[:scored],
-        common.texts(args.data / train, count // 2),
-        Peers(full),
-    )
+    rows, seen, peers = common.sample(args.data / test)[:scored], common.texts(data, count), Peers(full)
 
-    def contenders(*trial):
+    def contenders(sizes=()):
         rivals = {
             "bertkit": racing.ours(fast),
-            "OpenVINO int8": racing.peer(peers, "openvino", *trial, calibration=seen),
-            "ONNX Runtime int8": racing.peer(peers, "onnx_runtime_int8", *trial),
+            "OpenVINO int8": racing.peer(peers, "openvino", seen, sizes, calibration=seen),
+            "ONNX Runtime int8": racing.peer(peers, "onnx_runtime_int8", seen, sizes),
         }
         if (small := args.runs / f"{name}-{SMALL}").exists():
-            rivals["DistilBERT, OpenVINO int8"] = racing.peer(Peers(small), "openvino", *trial, calibration=seen)
+            rivals["DistilBERT, OpenVINO int8"] = racing.peer(Peers(small), "openvino", seen, sizes, calibration=seen)
         return rivals
 
     plain = {"bertkit, not optimized": racing.ours(full)}
-    _, together = racing.race("In bulk", contenders(seen, sizes) | plain, rows, count)
-    if count >= 500:  # the short texts
-        _, alone = racing.race("One at a time", contenders(), rows[:count], count, alone=True, rounds=1)
-        print(f"The same label alone as in bulk: {np.mean(together['bertkit'][:count] == alone['bertkit']):.1%}")
+    _, together = racing.race("In bulk", contenders(sizes) | plain, rows, seen)
+    if scored > ALONE:  # the short texts
+        _, alone = racing.race("One at a time", contenders(), rows[:ALONE], seen[:200], alone=True)
+        print(f"The same label alone as in bulk: {np.mean(together['bertkit'][:ALONE] == alone['bertkit']):.1%}")
 
 
 if __name__ == "__main__":

@@ -13,22 +13,22 @@ SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 def rates(args):
     for title, name, data, count, sizes in (
-        ("Long texts", args.long_run, "imdb/{}.tsv.gz", 40, (1, 4)),
-        ("Short texts", args.run, "banking77/{}.csv", 500, (16, 64)),
-        ("One short text at a time", args.run, "banking77/{}.csv", 60, ()),
+        ("Long texts", args.long_run, "imdb/{}.tsv.gz", 120, (1, 4)),
+        ("Short texts", args.run, "banking77/{}.csv", 1500, (16, 64)),
+        ("One short text at a time", args.run, "banking77/{}.csv", 240, ()),
     ):
         folder, rows = args.runs / name, common.sample(args.data / data.format("test"), count)
         peers = Peers(folder, 256)
-        trial = (common.texts(args.data / data.format("train"), count // 2), sizes) if sizes else ()
+        trial = common.texts(args.data / data.format("train"), count // 4), sizes
         contenders = {"bertkit": racing.ours(folder, 256), "OpenVINO": racing.peer(peers, "openvino", *trial)}
         for precision in common.PEER_PRECISIONS:
             contenders[f"transformers {precision}"] = racing.peer(peers, "transformers", *trial, precision=precision)
-        seconds, _ = racing.race(title, contenders, rows, count, alone=not sizes)
+        speeds, _ = racing.race(title, contenders, rows, trial[0], alone=not sizes)
         model = bertkit.load(folder, quiet=True)
         lengths = [min(len(tokens.ids), 256) for tokens in model.tokenize([row["text"] for row in rows])]
         hardware = model.predictor.hardware
         work = Workload(model.checkpoint.config, hardware, lengths, len(lengths), len(model.labels), reads_first=True)
-        common.report_share_of_peak(work.flops(0, 256, 0), seconds, hardware)
+        common.report_share_of_peak(work.flops(0, 256, 0), {"bertkit": count / speeds["bertkit"]}, hardware)
 
 
 def start(args):

@@ -2,13 +2,12 @@
 
 import multiprocessing
 import re
-import statistics
-import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
+import common
 import numpy as np
 import torch
 import transformers
@@ -27,39 +26,47 @@ def ours(folder, max_length=None):
 
 
 def peer(peers, runtime, texts=None, sizes=(), **options):
-    """With the streams and batch size that are fastest on `texts`. Without them, set for one text at a time."""
-    getattr(peers, runtime)(**options)  # converts the model
-    seconds = {}
-    for streams in [{}, *([] if runtime == "transformers" else [{"streams": torch.get_num_threads()}])] * bool(texts):
-        run = getattr(peers, runtime)(**options, **streams)
-        seconds |= {own: (size, streams) for size, own in peers.seconds_by_size(run, texts, sizes).items()}
-    size, streams = seconds[min(seconds)] if seconds else (1, {})
-    print(f"({runtime} {options.get('precision', '')}: batches of {size}, {streams})")
+    """With the streams and batch size that are fastest on `texts`. Without `sizes`, set for one text at a time."""
+    size, streams = 1, {}
+    if sizes:
+        seconds = {}
+        for streams in [{}] if runtime == "transformers" else [{}, {"streams": torch.get_num_threads()}]:
+            run = getattr(peers, runtime)(**options, **streams)
+            seconds |= {own: (size, streams) for size, own in peers.seconds_by_size(run, texts, sizes).items()}
+        size, streams = seconds[min(seconds)]
+        print(f"({runtime} {options.get('precision', '')}: batches of {size}, {streams})")
+    else:
+        getattr(peers, runtime)(**options)  # converts the model here, where it counts in no one's memory
     return partial(_load_peer, peers.folder, peers.max_length, runtime, options | streams, size)
 
 
-def race(title, contenders, rows, count, *, alone=False, rounds=3):
-    """Score all `rows`, and time the first `count`. Returns each contender's median seconds, and its labels."""
+def race(title, contenders, rows, warm_up, *, alone=False, rounds=3):
+    """Returns each contender's texts a second, and its labels.
+
+    Each round has its own part of `rows`, as users' texts are always new: repeats would hide the compiling of shapes.
+    """
     texts = [row["text"].replace("<br />", " ") for row in rows]
-    scored, timed = ([[text] for text in own] if alone else [own] for own in (texts, texts[:count]))
+    parts = [part.tolist() for part in np.array_split(np.array(texts, dtype=object), rounds)]
     with ExitStack() as stack:
-        lanes, labels, seconds = {}, {}, {name: [] for name in contenders}
+        lanes, labels = {}, {name: [] for name in contenders}
         for name, load in contenders.items():
             lanes[name] = stack.enter_context(ProcessPoolExecutor(1, _PROCESSES, _start, (load,)))
-            labels[name] = lanes[name].submit(_run, scored).result()[1]  # which also warms it up
-        for name in list(contenders) * rounds:
-            seconds[name].append(lanes[name].submit(_run, timed).result()[0])
-        medians = {name: statistics.median(own) for name, own in seconds.items()}
-        print(f"{title}: timed on {count}, scored on {len(rows)}")
+            lanes[name].submit(_run, warm_up, alone).result()
+
+        def turn(name, coming):
+            labels[name] += lanes[name].submit(_run, next(coming), alone).result()
+
+        seconds = common.in_turns({name: partial(turn, name, iter(parts)) for name in contenders}, rounds)
+        rates = {name: len(rows) / rounds / own for name, own in seconds.items()}
+        print(f"{title}, on {len(rows)} texts")
         for name, lane in lanes.items():
-            accuracy = np.mean(labels[name] == [row["label"] for row in rows])
-            rate, ratio = count / medians[name], medians[name] / medians["bertkit"]
+            accuracy = np.mean(np.array(labels[name]) == [row["label"] for row in rows])
             print(
-                f"  {name:<26} {rate:7.1f} texts/s   bertkit is {ratio:.2f}x"
+                f"  {name:<26} {rates[name]:7.1f} texts/s   bertkit is {rates['bertkit'] / rates[name]:.2f}x"
                 f"   accuracy {accuracy:.4f}   {lane.submit(_gigabytes_added).result():.2f} GB",
                 flush=True,
             )
-    return medians, labels
+    return rates, {name: np.array(own) for name, own in labels.items()}
 
 
 def _load_ours(folder, max_length):
@@ -78,10 +85,8 @@ def _start(load):
     _here["classify"] = load()
 
 
-def _run(calls):
-    started = time.perf_counter()
-    labels = [label for texts in calls for label in _here["classify"](texts)]
-    return time.perf_counter() - started, np.array(labels)
+def _run(texts, alone):
+    return [label for call in ([[text] for text in texts] if alone else [texts]) for label in _here["classify"](call)]
 
 
 def _gigabytes_added():

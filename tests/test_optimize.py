@@ -11,6 +11,7 @@ from families import reference_inputs
 
 import bertkit
 from bertkit import InputError
+from bertkit.explain.attribution import METHODS
 from bertkit.inference import int8
 from bertkit.inference.batching import pack, padded_passes
 from bertkit.network.exits import CutNetwork
@@ -70,16 +71,22 @@ def test_a_classifier_leaves_early_and_works_with_every_command(runtime, trained
     fast = bertkit.load(tmp_path / "fast", precision="fp32")
     texts = [row["text"] for row in distinct("classify", 40, 2)] + samples.review_texts()[:40]
     windows = fast.predictor.tokenizer.windows([(text,) for text in texts], 64)
-    stages = fast.predictor.cascade(windows)[1]
-    assert set(stages) == {0, 1}
+    depths = fast.predictor.cascade(windows)[1]
+    assert 0 in depths[:40] and set(depths[40:]) == {2}, "film reviews are unlike its rows, and take no exit"
     together = fast.predict(texts)
-    assert all(result.score >= 0.9 for result, stage in zip(together, stages, strict=True) if stage == 0)
+    assert all(result.score >= 0.9 for result, depth in zip(together, depths, strict=True) if depth < 2)
     assert [fast.predict(text)[0].label for text in texts] == [result.label for result in together]
     assert fast.evaluate(distinct("classify", 100, 3)).metrics["accuracy"] > 0.95
 
-    explanation = fast.explain("we talked about soup all day 7")
-    assert explanation.score == fast.predict("we talked about soup all day 7")[0].score
-    assert max(explanation.words, key=lambda word: word.weight).text == "soup"
+    text = "we talked about soup all day 7"
+    for depth in (0, 1):
+        assert fast.predictor.cascade(fast.predictor.tokenizer.windows([(text,)], 64))[1] == [depth]
+        for method in METHODS:
+            explanation = fast.explain(text, method=method)
+            assert explanation.score == fast.predict(text)[0].score
+            assert max(explanation.words, key=lambda word: word.weight).text == "soup"
+        fast.predictor.cascade.lexicon.weight = fast.predictor.cascade.lexicon.weight / 100
+        fast.predictor.cascade.lexicon.bias = fast.predictor.cascade.lexicon.bias / 100
     np.testing.assert_allclose(fast.embed(texts[:2]), full.embed(texts[:2]), atol=1e-5)
     reference = transformers.AutoModelForSequenceClassification.from_pretrained(tmp_path / "fast")
     expected = full.predictor.logits(windows[:1])[0]
@@ -140,9 +147,10 @@ def test_an_exit_is_no_surer_of_new_texts_than_it_is_right(tmp_path, monkeypatch
     monkeypatch.setattr(distilling, "_MOST_EPOCHS", 40)
     words, generator = sorted(set(" ".join(samples.review_texts()).split())), np.random.default_rng(0)
     windows = teacher.tokenizer.windows([(" ".join(generator.choice(words, 8)),) for _ in range(500)], 32)
-    ((depth, head),) = distilling.distil_exits(teacher, windows[:400], tmp_path, 0).items()
-    logits = CutNetwork(teacher.network, depth, head)(*pack(windows[400:], teacher.hardware.device))
-    assert logits.softmax(-1).amax(-1).mean() < 1 / teacher.task.outputs + 0.15
+    lexicon, exits = distilling.distil_exits(teacher, {}, windows[:400], tmp_path, 0)
+    for network in (lexicon, CutNetwork(teacher.network, 1, exits[1])):
+        logits = network(*pack(windows[400:], teacher.hardware.device))
+        assert logits.softmax(-1).amax(-1).mean() < 1 / teacher.task.outputs + 0.15
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -150,7 +158,7 @@ def test_padded_passes_hold_every_window_once_with_little_padding(seed):
     lengths = np.random.default_rng(seed).lognormal(2.6, 0.6, 300).astype(int).tolist()
     groups = list(padded_passes(lengths, int, 1024))
     assert list(itertools.chain(*groups)) == sorted(lengths) and len(groups) < 20
-    assert all(sum(group) <= 1024 and len(group) * max(group) - sum(group) <= 96 for group in groups)
+    assert all(sum(group) <= 1024 and len(group) * max(group) - sum(group) <= 384 for group in groups)
 
 
 def test_the_three_parts_share_no_text():

@@ -48,7 +48,7 @@ def _write(folder: Path, optimization: Optimization, shortcuts: Shortcuts, summa
     for path in (source.weights.path, *(source.folder / name for name in _KEPT_FILES)):
         if path.is_file():
             shutil.copyfile(path, folder / path.name)
-    write_exits(folder, optimization.exits)
+    write_exits(folder, optimization.lexicon, optimization.exits)
     for stage, graph in enumerate(optimization.graphs if shortcuts.int8 else ()):
         int8.import_openvino().save_model(graph, int8_file(folder, stage), compress_to_fp16=False)
     manifest = source.manifest or Manifest(source.task, full.max_length, source.task_settings)

@@ -3,19 +3,21 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import torch
 from torch import nn
 
 from bertkit.checkpoint.reading import Checkpoint
 from bertkit.checkpoint.weights import Weights
 from bertkit.checkpoint.writing import save_tensors
 from bertkit.network.exits import Exit
+from bertkit.network.lexicon import Lexicon
 
 EXITS_FILE = "exits.safetensors"
 
 
 @dataclass(frozen=True)
 class Shortcuts:
-    exits: list[int]  # the layers that an exit follows
+    exits: list[int]  # the layers that an exit follows; if there are any, the lexicon comes before them
     confidence: float | None  # at which a text leaves
     int8: str | None  # what runs it: "openvino" or "torch"
 
@@ -25,17 +27,22 @@ def int8_file(folder: Path, stage: int) -> Path:
     return folder / f"int8-{stage}.xml"
 
 
-def write_exits(folder: Path, exits: dict[int, Exit]) -> None:
-    if exits:
-        save_tensors(_together(exits).state_dict(), folder / EXITS_FILE, {})
+def write_exits(folder: Path, lexicon: Lexicon | None, exits: dict[int, Exit]) -> None:
+    if lexicon is not None:
+        save_tensors(_together(lexicon, exits).state_dict(), folder / EXITS_FILE, {})
 
 
-def read_exits(checkpoint: Checkpoint, depths: list[int], outputs: int) -> dict[int, Exit]:
-    exits = {depth: Exit(checkpoint.config.width, outputs).eval().requires_grad_(False) for depth in depths}
-    if exits:
-        _together(exits).load_state_dict(Weights(checkpoint.folder / EXITS_FILE, root="").tensors)
-    return exits
+def read_exits(
+    checkpoint: Checkpoint, depths: list[int], outputs: int, device: torch.device
+) -> tuple[Lexicon | None, dict[int, Exit]]:
+    if not depths:
+        return None, {}
+    tensors = Weights(checkpoint.folder / EXITS_FILE, root="").tensors
+    lexicon = Lexicon(**{name.removeprefix("0."): own for name, own in tensors.items() if name.startswith("0.")})
+    exits = {depth: Exit(checkpoint.config.width, outputs) for depth in depths}
+    _together(lexicon, exits).eval().requires_grad_(False).to(device).load_state_dict(tensors)
+    return lexicon, exits
 
 
-def _together(exits: dict[int, Exit]) -> nn.Module:
-    return nn.ModuleDict({str(depth): head for depth, head in exits.items()})
+def _together(lexicon: Lexicon, exits: dict[int, Exit]) -> nn.Module:
+    return nn.ModuleDict({"0": lexicon} | {str(depth): head for depth, head in exits.items()})

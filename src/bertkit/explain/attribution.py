@@ -11,6 +11,7 @@ from bertkit.data.chunks import chunks
 from bertkit.inference.batching import pack, passes
 from bertkit.inference.predictor import Predictor
 from bertkit.network.layouts import Gated
+from bertkit.network.lexicon import Lexicon
 from bertkit.tasks import Focus
 from bertkit.text import Window
 
@@ -52,6 +53,8 @@ def attention_gradient(predictor: Predictor, subjects: Sequence[Subject]) -> lis
 
 def integrated_gradients(predictor: Predictor, subjects: Sequence[Subject]) -> list[np.ndarray]:
     """Gradients along the line from padding's embedding to each piece's (Sundararajan et al., 2017)."""
+    if isinstance(predictor.network, Lexicon):  # it has no embeddings, but is a plain sum: its gates give each share
+        return attention_gradient(predictor, subjects)
     return [_integrate(predictor, subject) for subject in subjects]
 
 

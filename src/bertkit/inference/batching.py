@@ -18,7 +18,7 @@ from bertkit.text import Window
 
 T = TypeVar("T")
 
-_MOST_PADDING = 96  # pieces
+_MOST_PADDING = 384  # pieces
 
 
 class Batch(NamedTuple):
@@ -33,7 +33,7 @@ def passes(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterato
 
 
 def padded_passes(items: Iterable[T], size: Callable[[T], int], budget: int) -> Iterator[list[T]]:
-    """Like `passes`, for a runtime that pads: a pass also ends where its padding would cost more than another call."""
+    """Like `passes`, where attention pads: a pass also ends where its padding would cost more than another call."""
     group: list[T] = []
     pieces = 0
     for item in sorted(items, key=size):

@@ -11,12 +11,13 @@ import torch
 from torch import Tensor
 
 from bertkit.errors import InputError, needs_extra
-from bertkit.inference.cascade import Runner, in_torch
+from bertkit.inference.cascade import Runner, by_window, in_torch
 from bertkit.inference.predictor import Predictor
-from bertkit.network.exits import Exit, make_stages
+from bertkit.network.exits import Exit, Stage, make_stages
 from bertkit.network.hardware import Hardware
 from bertkit.network.heads import Network
 from bertkit.network.kernels import freeze, has_int8
+from bertkit.network.layouts import indices
 
 
 def import_openvino() -> ModuleType:
@@ -40,20 +41,29 @@ def on_own_layers(plain: Predictor, exits: Mapping[int, Exit]) -> list[Runner]:
     return list(map(in_torch, make_stages(Network(encoder, plain.network.head), exits)))
 
 
-def padded_inputs(states: Sequence[Tensor]) -> tuple[np.ndarray, np.ndarray]:
-    """Padding repeats `[CLS]`: zeros would be unlike any real state, and skew the ranges that int8 is fitted to."""
+def graph_inputs(states: Sequence[Tensor]) -> tuple[np.ndarray, ...]:
+    """The packed states, and the arguments of `Indexed`.
+
+    OpenVINO compiles kernels for each new shape, which takes as long as 500 pieces do. So sizes are rounded up, with
+    copies of a real piece: zeros would be unlike any state, and skew the ranges that int8 is fitted to.
+    """
     # NumPy has no bf16, and only copies here.
     arrays = [(own.view(torch.float16) if own.dtype == torch.bfloat16 else own).numpy() for own in states]
-    lengths = np.array([len(own) for own in arrays])
-    padded = np.empty((len(arrays), lengths.max(), arrays[0].shape[-1]), dtype=arrays[0].dtype)
-    for row, own in zip(padded, arrays, strict=True):
-        row[: len(own)] = own
-        row[len(own) :] = row[0]
-    return padded, (np.arange(lengths.max()) < lengths[:, None]).astype(np.int64)
+    lengths = [len(own) for own in arrays]
+    sources, mask, places = indices(lengths, (_rounded(len(lengths), 3), _rounded(max(lengths), 4)))
+    filler = np.zeros(_rounded(len(places), 4) - len(places), np.int64)
+    packed = np.concatenate([*arrays, arrays[0][filler]])[None]
+    return packed, sources, mask.astype(np.int64), np.concatenate([places, filler])
 
 
-def in_openvino(graph: Any, hardware: Hardware) -> Runner:
-    """`graph` is a model, or the path of one."""
+def _rounded(size: int, bits: int) -> int:
+    """Up, to so many significant bits."""
+    step = 1 << max(size.bit_length() - bits, 0)
+    return -(-size // step) * step
+
+
+def in_openvino(stage: Stage, graph: Any, hardware: Hardware) -> Runner:
+    """`graph` is the converted stage, or its path."""
     openvino = import_openvino()
     core, float_type = openvino.Core(), getattr(openvino.Type, hardware.precision.replace("fp", "f"))
     try:
@@ -72,14 +82,10 @@ def in_openvino(graph: Any, hardware: Hardware) -> Runner:
     request = core.compile_model(edges.build(), "CPU", settings).create_infer_request()
 
     def run(states: Sequence[Tensor]) -> tuple[Sequence[Tensor], Sequence[Tensor]]:
-        padded, mask = padded_inputs(states)
-        inputs = openvino.Tensor(padded, padded.shape, float_type), openvino.Tensor(mask)
+        packed, *layout = graph_inputs(states)
+        inputs = openvino.Tensor(packed, packed.shape, float_type), *map(openvino.Tensor, layout)
         logits, *onward = map(torch.from_numpy, request.infer(inputs).to_tuple())
-
-        def unpadded(rows: Tensor) -> list[Tensor]:
-            return [row[: len(own)] for row, own in zip(rows, states, strict=True)]
-
-        new_states = unpadded(onward[0].view(hardware.dtype)) if onward else ()
-        return unpadded(logits) if logits.dim() == 3 else logits.unbind(), new_states
+        lengths = [len(own) for own in states]
+        return by_window(stage, lengths, logits.flatten(0, -2), *(own[0].view(hardware.dtype) for own in onward))
 
     return run

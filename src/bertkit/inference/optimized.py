@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -22,16 +23,16 @@ def open_predictor(checkpoint: Checkpoint, hardware: Hardware, max_length: int |
     if not (checkpoint.manifest and checkpoint.manifest.shortcuts):
         return plain
     shortcuts = Shortcuts(**checkpoint.manifest.shortcuts)
-    exits = read_exits(checkpoint, shortcuts.exits, plain.task.outputs)
-    stages = make_stages(plain.network, {depth: head.to(hardware.device) for depth, head in exits.items()})
+    lexicon, exits = read_exits(checkpoint, shortcuts.exits, plain.task.outputs, hardware.device)
+    stages = make_stages(plain.network, exits)
     best = int8.best_runtime(hardware)
     if shortcuts.int8 == best == "openvino":
-        runners = [int8.in_openvino(int8_file(checkpoint.folder, number), hardware) for number in range(len(stages))]
+        runners = [int8.in_openvino(own, int8_file(checkpoint.folder, n), hardware) for n, own in enumerate(stages)]
     elif shortcuts.int8 == "torch" and best:  # the one whose accuracy was confirmed, even where the other is faster
         runners = int8.on_own_layers(plain, exits)
     else:
         runners, shortcuts = list(map(in_torch, stages)), replace(shortcuts, int8=None)
-    return OptimizedPredictor(plain, stages, Cascade(plain, runners, shortcuts))
+    return OptimizedPredictor(plain, stages, Cascade(plain, lexicon, runners, shortcuts))
 
 
 class OptimizedPredictor(Predictor):
@@ -40,14 +41,20 @@ class OptimizedPredictor(Predictor):
         self.cascade = cascade
         self.pieces_at_once = plain.budget * PASSES_AT_ONCE
         self.streams = 1  # the cascade has its own
-        self._cuts = [plain if stage.exit_head is None else copy.copy(plain) for stage in stages]
-        for cut, stage in zip(self._cuts, stages, strict=True):
+        self._cuts = {0: _with_network(plain, cascade.lexicon), stages[-1].stop: plain}
+        for stage in stages:
             if stage.exit_head is not None:
-                cut.network = CutNetwork(plain.network, stage.stop, stage.exit_head)
+                self._cuts[stage.stop] = _with_network(plain, CutNetwork(plain.network, stage.stop, stage.exit_head))
 
     def forward(self, windows: Sequence[Window]) -> Tensor:
         logits, _ = self.cascade(windows)
         return torch.stack(logits) if self.task.head_kind.reads_first else torch.cat(logits)
 
     def differentiable(self, windows: Sequence[Window]) -> list[Predictor]:
-        return [self._cuts[stage] for stage in self.cascade(windows)[1]] if windows else []
+        return [self._cuts[depth] for depth in self.cascade(windows)[1]] if windows else []
+
+
+def _with_network(plain: Predictor, network: Any) -> Predictor:
+    cut = copy.copy(plain)
+    cut.network = network
+    return cut

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -49,8 +49,17 @@ class Packed:
     def positions(self) -> Tensor:
         return send(np.arange(self._edges[-1]) - np.repeat(self._edges[:-1], self.lengths), self.device)
 
+    @cached_property
+    def windows(self) -> Tensor:
+        """The window that each piece is in."""
+        return send(np.repeat(np.arange(len(self.lengths)), self.lengths), self.device)
+
     def first(self, states: Tensor) -> Tensor:
         return states.index_select(0, self.edges[:-1])
+
+    def sum(self, values: Tensor) -> Tensor:
+        """Over each window's pieces."""
+        return values.new_zeros(len(self.lengths), *values.shape[1:]).index_add(0, self.windows, values)
 
     def attend(self, qkv: Tensor) -> Tensor:
         if _has_flash_attention(qkv):
@@ -60,27 +69,25 @@ class Packed:
             query, key, value = qkv.unbind(1)
             return varlen_attn(query, key, value, self.edges, self.edges, longest, longest)  # type: ignore[return-value]
         if _prefers_padding(qkv, self.lengths):
-            padded = self._padding
-            return padded.layout.attend(padded.fill(qkv)).flatten(0, 1).index_select(0, padded.real)
+            return self._indexed.attend(qkv[None])[0]
         attend = _attend_without_fused_bf16 if _is_slow_when_fused(qkv) else _attend
         return _join([attend(run).flatten(0, 1) for run in self.by_run(qkv)])
 
     def gather(self, probes: Tensor, states: Tensor) -> Tensor:
         if _prefers_padding(states, self.lengths):
-            padded = self._padding
-            return padded.layout.weigh(probes, padded.fill(states)) @ padded.fill(self._gathered(states))
+            padded, fill = self._indexed.padded, self._indexed.fill
+            return padded.weigh(probes, fill(states[None])) @ fill(self.passed_on(states)[None])
         # In bf16, compiling a kernel for each new length would take longer than these thin products do.
         queries, states = probes.float().split([count for count, _ in self.runs]), states.float()
-        runs = zip(queries, self.by_run(states), self.by_run(self._gathered(states)), strict=True)
+        runs = zip(queries, self.by_run(states), self.by_run(self.passed_on(states)), strict=True)
         return _join([(query @ keys.mT).softmax(-1) @ values for query, keys, values in runs]).to(probes.dtype)
 
-    def _gathered(self, states: Tensor) -> Tensor:
+    def passed_on(self, states: Tensor) -> Tensor:
         return states
 
     @cached_property
-    def _padding(self) -> "_Padding":
-        mask = np.arange(max(self.lengths)) < np.array(self.lengths)[:, None]
-        return _Padding(Padded(send(mask, self.device)), send(np.flatnonzero(mask), self.device))
+    def _indexed(self) -> "Indexed":
+        return Indexed(*(send(own, self.device) for own in indices(self.lengths)))
 
     def by_run(self, packed: Tensor) -> list[Tensor]:
         """A `[windows, length, ...]` view of each run of equal lengths."""
@@ -103,7 +110,7 @@ class Gated(Packed):
         query, key, value = qkv.unbind(1)
         return super().attend(torch.stack([query, key, value * self.gates.to(qkv.dtype)[:, None, None]], dim=1))
 
-    def _gathered(self, states: Tensor) -> Tensor:
+    def passed_on(self, states: Tensor) -> Tensor:
         return states * self.gates.to(states.dtype)[:, None]
 
 
@@ -155,15 +162,50 @@ class Watched(Padded):
         return self.attention[-1]
 
 
-class _Padding(NamedTuple):
-    """The padded twin of a packed layout."""
+class Indexed:
+    """Packed windows, `[1, pieces, width]`, padded only for attention.
 
-    layout: Padded
-    real: Tensor  # where each packed piece lies among the padded ones
+    Their bounds are tensors, so a traced graph can take any. OpenVINO fuses less without the leading 1.
+    """
 
-    def fill(self, packed: Tensor) -> Tensor:
-        blank = packed.new_zeros(self.layout.mask.numel(), *packed.shape[1:])
-        return blank.index_copy_(0, self.real, packed).unflatten(0, self.layout.mask.shape)
+    def __init__(self, sources: Tensor, mask: Tensor, places: Tensor) -> None:
+        self.sources, self.padded, self.places = sources, Padded(mask), places
+
+    @property
+    def positions(self) -> Tensor:
+        return self.places % self.sources.shape[1]
+
+    def first(self, states: Tensor) -> Tensor:
+        return F.embedding(self.sources[:, 0], states.flatten(0, 1))
+
+    def attend(self, qkv: Tensor) -> Tensor:
+        heads = qkv.shape[-2]
+        return self.attend_apart(qkv.flatten(-2).unbind(-2), heads).unflatten(-1, (heads, -1))
+
+    def attend_apart(self, qkv: Sequence[Tensor], heads: int) -> Tensor:
+        """For queries, keys and values that are each shaped like states."""
+        query, key, value = (self.fill(own).unflatten(-1, (heads, -1)).transpose(1, 2) for own in qkv)
+        mixed = F.scaled_dot_product_attention(query, key, value, self.padded.mask[:, None, None, :])
+        return F.embedding(self.places[None], mixed.transpose(1, 2).flatten(2).flatten(0, 1))
+
+    def gather(self, probes: Tensor, states: Tensor) -> Tensor:
+        return self.padded.gather(probes, self.fill(states))
+
+    def fill(self, states: Tensor) -> Tensor:
+        return F.embedding(self.sources, states.flatten(0, 1))
+
+
+def indices(lengths: Sequence[int], shape: tuple[int, int] | None = None) -> tuple[np.ndarray, ...]:
+    """For `Indexed`: the packed piece at each padded place, which places are real, and each packed piece's place.
+
+    Lengths 1 and 2 give [[0, 0], [1, 2]], [[1, 0], [1, 1]] and [0, 2, 3]. Rows beyond the windows hold piece 0 alone.
+    """
+    windows, longest = shape or (len(lengths), max(lengths))
+    mask = np.arange(longest) < np.pad(lengths, (0, windows - len(lengths)))[:, None]
+    places, sources = np.flatnonzero(mask), np.zeros(mask.shape, np.int64)
+    sources.flat[places] = np.arange(len(places))
+    mask[:, 0] = True
+    return sources, mask, places
 
 
 def _prefers_padding(states: Tensor, lengths: list[int]) -> bool:

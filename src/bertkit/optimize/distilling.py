@@ -1,7 +1,7 @@
 """Teach early exits to give the full model's own probabilities, which needs no labels."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,9 @@ from bertkit.inference.predictor import Predictor
 from bertkit.network.exits import Exit
 from bertkit.network.layers import initialize
 from bertkit.network.layouts import Packed
+from bertkit.network.lexicon import Lexicon
 from bertkit.network.team import Team
+from bertkit.optimize.counting import fit_lexicon
 from bertkit.tasks.calibration import fit_temperature
 from bertkit.text import Window
 from bertkit.training import loop
@@ -29,16 +31,22 @@ def exit_depths(layers: int) -> list[int]:
     return sorted({round(layers * sixths / 6) for sixths in (1, 2, 3, 4)} - {0, layers})
 
 
-def distil_exits(teacher: Predictor, windows: Sequence[Window], scratch: Path, seed: int) -> dict[int, Exit]:
+def distil_exits(
+    teacher: Predictor, labelled: Mapping[Window, int], windows: Sequence[Window], scratch: Path, seed: int
+) -> tuple[Lexicon, dict[int, Exit]]:
+    """The teacher reads `windows`. The lexicon also learns from the `labelled` ones, among them or not."""
     taps = _Taps(teacher, exit_depths(teacher.encoder.config.layers))
-    if not taps.depths:
-        return {}
     held_out = min(len(windows) // 8, _MOST_TO_CALIBRATE)
-    states = StateCache({taps: windows}, scratch / "taps.bin")
-    job = _Distilling(states, taps, windows[held_out:], teacher.task.outputs, seed)
+    unseen, seen = windows[:held_out], windows[held_out:]
+    job = _Distilling(StateCache({taps: windows}, scratch / "taps.bin"), taps, seen, teacher.task.outputs, seed)
     loop.run(job, loop.Schedule(len(job.batches), len(job.batches), seed), Team())
-    job.calibrate(windows[:held_out])
-    return {depth: head.requires_grad_(False) for depth, head in zip(taps.depths, job.exits, strict=True)}
+    job.calibrate(unseen)
+    targets = {window: int(taps.logits[window].argmax()) for window in seen} | dict(labelled)
+    for window in unseen:
+        targets.pop(window, None)
+    lexicon = fit_lexicon(list(targets), list(targets.values()), unseen, taps.probabilities(unseen))
+    exits = {depth: head.requires_grad_(False) for depth, head in zip(taps.depths, job.exits, strict=True)}
+    return lexicon.to(teacher.hardware.device), exits
 
 
 class _Taps(FrozenLayers):
@@ -57,6 +65,9 @@ class _Taps(FrozenLayers):
         layers = self.encoder.trace(self.encoder.embed(ids, segments, layout), layout, stop=self.depths[-1])
         self.logits.update(zip(windows, self.network.finish(layers[-1], layout, self.depths[-1]), strict=True))
         return torch.cat([layers[depth] for depth in self.depths], dim=-1)
+
+    def probabilities(self, windows: Sequence[Window]) -> Tensor:
+        return torch.stack([self.logits[window] for window in windows]).softmax(-1)
 
 
 class _Distilling:
@@ -92,9 +103,8 @@ class _Distilling:
         """The full model's probabilities, and then each exit's logits."""
         for group in passes(windows, len, 4096):
             layout = Packed([len(window) for window in group], self.taps.hardware.device)
-            wanted = torch.stack([self.taps.logits[window] for window in group]).softmax(-1)
             tapped = zip(self.exits, self.states(group).chunk(len(self.exits), dim=-1), strict=True)
-            yield [wanted, *(head(states, layout) for head, states in tapped)]
+            yield [self.taps.probabilities(group), *(head(states, layout) for head, states in tapped)]
 
     def validate(self) -> dict[str, float]:
         return {}

@@ -5,30 +5,45 @@ import io
 import logging
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from bertkit.errors import needs_extra
 from bertkit.inference.batching import pack, passes
-from bertkit.inference.cascade import in_torch
-from bertkit.inference.int8 import import_openvino, padded_inputs
+from bertkit.inference.int8 import graph_inputs, import_openvino
+from bertkit.network.encoder import Attention, Block
 from bertkit.network.exits import Stage
-from bertkit.network.layouts import Padded
+from bertkit.network.layouts import Indexed
 from bertkit.progress import Progress
 from bertkit.text import Window
 
 _CALIBRATION_PIECES, _PIECES_IN_A_PASS = 6000, 256
 
 
-class _OnPadding(nn.Module):
+class _AttentionApart(Attention):
+    """With a product each for queries, keys and values, OpenVINO can round to int8 within each product."""
+
+    def __init__(self, whole: Attention) -> None:
+        nn.Module.__init__(self)
+        self.heads, self.qkv = whole.heads, whole.qkv
+        self.apart = [(w.clone(), b.clone()) for w, b in zip(*(p.chunk(3) for p in self.qkv.parameters()), strict=True)]
+
+    def forward(self, states: Tensor, layout: Indexed) -> Tensor:  # type: ignore[override]
+        return layout.attend_apart([F.linear(states, *own) for own in self.apart], self.heads)
+
+
+class _Traceable(nn.Module):
     def __init__(self, stage: Stage) -> None:
         super().__init__()
         self.stage = stage
+        for block in stage.network.encoder.blocks[stage.start : stage.stop]:
+            block.attention = _AttentionApart(cast(Block, block).attention)  # type: ignore[assignment]
 
-    def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
-        return self.stage(states, Padded(mask))
+    def forward(self, states: Tensor, sources: Tensor, mask: Tensor, places: Tensor) -> tuple[Tensor, ...]:
+        return self.stage(states, Indexed(sources, mask, places))
 
 
 def import_nncf() -> Any:
@@ -41,32 +56,32 @@ def import_nncf() -> Any:
 
 @torch.no_grad()
 def quantize(stages: Sequence[Stage], windows: Sequence[Window]) -> list[Any]:
-    """`stages` are plain fp32 on the CPU. Each is calibrated on the states that reach it from some `windows`."""
+    """`stages` are plain fp32 on the CPU, and are changed. Each is calibrated on what reaches it from `windows`."""
     some = windows[: max(_CALIBRATION_PIECES * len(windows) // sum(map(len, windows)), 16)]
-    batches: list[Sequence[Tensor]] = []
+    inputs = []
     for batch in passes(some, len, _PIECES_IN_A_PASS):
         ids, segments, layout = pack(batch, torch.device("cpu"))
-        batches.append(stages[0].network.encoder.embed(ids, segments, layout).split(layout.lengths))
+        states = stages[0].network.encoder.embed(ids, segments, layout).split(layout.lengths)
+        inputs.append(tuple(map(torch.from_numpy, graph_inputs(states))))
     graphs = []
     with Progress("Converting to int8", stages[-1].stop) as progress:
         for stage in stages:
-            graphs.append(_quantize(stage, [padded_inputs(states) for states in batches]))
+            module = _Traceable(stage)
+            graphs.append(_quantize(module, inputs))
             if stage.exit_head is not None:
-                batches = [in_torch(stage)(states)[1] for states in batches]
+                inputs = [(module(*own)[1], *own[1:]) for own in inputs]
             progress.advance(stage.stop - stage.start)
     return graphs
 
 
-def _quantize(stage: Stage, inputs: list[Any]) -> Any:
+def _quantize(module: nn.Module, inputs: list[tuple[Tensor, ...]]) -> Any:
     openvino, nncf = import_openvino(), import_nncf()
-    shapes = [[-1, -1, stage.network.encoder.config.width], [-1, -1]]
+    shapes = [[1, -1, inputs[0][0].shape[-1]], [-1, -1], [-1, -1], [-1]]
     with warnings.catch_warnings(action="ignore"), contextlib.redirect_stdout(io.StringIO()):
-        graph = openvino.convert_model(
-            _OnPadding(stage), example_input=tuple(map(torch.from_numpy, inputs[0])), input=shapes
-        )
+        graph = openvino.convert_model(module, example_input=inputs[0], input=shapes)
         return nncf.quantize(
             graph,
-            nncf.Dataset(inputs),
+            nncf.Dataset(inputs, lambda own: [tensor.numpy() for tensor in own]),
             model_type=nncf.ModelType.TRANSFORMER,
             subset_size=len(inputs),
             # Heads are a small part of the work, and the part where rounding shows most.

@@ -8,25 +8,28 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from bertkit.checkpoint.shortcuts import Shortcuts
-from bertkit.data.chunks import chunks, in_chunks
+from bertkit.data.chunks import in_chunks
 from bertkit.errors import InputError
 from bertkit.inference import int8
 from bertkit.inference.cascade import Cascade, Runner, in_torch, leaves
 from bertkit.inference.optimized import OptimizedPredictor
 from bertkit.inference.predictor import Predictor
-from bertkit.network.exits import Exit, make_stages
+from bertkit.network.exits import make_stages
 from bertkit.network.heads import Network
-from bertkit.optimize.distilling import distil_exits
+from bertkit.optimize.distilling import distil_exits, exit_depths
 from bertkit.optimize.judging import Judge
 from bertkit.optimize.quantizing import quantize
 from bertkit.progress import Progress, note
 from bertkit.records import OptimizationSummary, Prediction
 from bertkit.tasks import Example, Scored
+from bertkit.text import Window
 
 _CONFIDENCES = (0.999, 0.995, 0.99, 0.98, 0.97, 0.96, 0.95, 0.93, 0.9, 0.85, 0.8, 0.7)
 _MOST_PIECES_TO_FIT = 1_000_000  # 6 GB of states for BERT-base
+_MOST_CHARACTERS_TO_READ = 50_000_000
 _LEAST_GAIN = 1.05  # less is within the noise of timing
 _CONFIRMATIONS = 3
 
@@ -56,10 +59,9 @@ def shortlist(candidates: Sequence[Candidate], max_drop: float) -> list[Candidat
 class Optimization:
     def __init__(self, full: Predictor, fitting: Sequence[Example], scratch: Path, seed: int) -> None:
         self.full, task, checkpoint = full, full.task, full.checkpoint
-        some = next(in_chunks(fitting, 10 * _MOST_PIECES_TO_FIT))
-        windows = [window for own in task.windows(some, full.tokenizer, full.max_length) for window in own]
-        windows = next(chunks(windows, len, _MOST_PIECES_TO_FIT))
-        self.exits: dict[int, Exit] = distil_exits(full, windows, scratch, seed) if task.name == "classify" else {}
+        has_exits = task.name == "classify" and bool(exit_depths(checkpoint.config.layers))
+        windows, labelled = _read(full, fitting, with_labels=has_exits)
+        self.lexicon, self.exits = distil_exits(full, labelled, windows, scratch, seed) if has_exits else (None, {})
         self.stages = make_stages(full.network, self.exits)
         self.runners: dict[str | None, list[Runner]] = {None: list(map(in_torch, self.stages))} if self.exits else {}
         self.graphs: list[Any] = []
@@ -68,7 +70,9 @@ class Optimization:
             self.runners[runtime] = int8.on_own_layers(full, self.exits)
         elif runtime == "openvino":
             self.graphs = quantize(make_stages(Network(checkpoint.encoder(), full.network.head), self.exits), windows)
-            self.runners[runtime] = [int8.in_openvino(graph, full.hardware) for graph in self.graphs]
+            self.runners[runtime] = [
+                int8.in_openvino(*own, full.hardware) for own in zip(self.stages, self.graphs, strict=True)
+            ]
 
     def settle(
         self, choosing: Sequence[Example], confirming: Sequence[Example], max_drop: float
@@ -103,19 +107,21 @@ class Optimization:
         return Judge(self.full.task, examples, predictions), seconds
 
     def _cascade(self, shortcuts: Shortcuts) -> Cascade:
-        return Cascade(self.full, self.runners[shortcuts.int8], shortcuts)
+        return Cascade(self.full, self.lexicon, self.runners[shortcuts.int8], shortcuts)
 
     def _candidates(self, runtime: str | None, judge: Judge, full_seconds: float) -> Iterator[Candidate]:
         """Every row goes through every stage once. What each confidence would do follows from that."""
         task, examples = self.full.task, judge.examples
         windows = task.windows(examples, self.full.tokenizer, self.full.max_length)
         flat = [window for own in windows for window in own]
-        logits, seconds = self._every_stage(runtime, flat)
+        logits, seconds, familiar = self._every_stage(runtime, flat)
         lengths = np.array([len(window) for window in flat])
         at_exits = [torch.from_numpy(np.array(own)) for own in logits[:-1]]
         lowest = task.settings.get("review_below", 0)  # so that only the full model marks a row for review
         for confidence in (None, *(own for own in _CONFIDENCES if self.exits and own >= lowest)):
-            left_at = np.vstack([*(leaves(own, confidence) for own in at_exits), np.ones(len(flat), bool)]).argmax(0)
+            left_at = np.vstack(
+                [*(leaves(own, familiar, confidence) for own in at_exits), np.ones(len(flat), bool)]
+            ).argmax(0)
             reaching = [lengths[left_at >= stage].sum() / lengths.sum() for stage in range(len(seconds))]
             rows = (logits[stage][index] for index, stage in enumerate(left_at))
             scored = (
@@ -127,24 +133,44 @@ class Optimization:
             )
 
     @torch.no_grad()
-    def _every_stage(self, runtime: str | None, windows: Sequence[Any]) -> tuple[list[list[np.ndarray]], np.ndarray]:
-        """Each stage's logits for each window, and each stage's seconds."""
+    def _every_stage(self, runtime: str | None, windows: Sequence[Window]) -> tuple[list[Any], list[float], Tensor]:
+        """Each stage's logits for each window, each stage's seconds, and which windows may take an exit."""
         cascade = self._cascade(Shortcuts(sorted(self.exits), None, runtime))
-        logits: list[dict[Any, np.ndarray]] = [{} for _ in self.stages]
-        seconds = np.zeros(len(self.stages))
+        logits: list[dict[Window, np.ndarray]] = [{} for _ in self.stages]
+        seconds = [0.0] * len(self.stages)
         batches = list(cascade.passes(windows, len, cascade.budget))
         for batch in (batches[0][:1], batches[0]):  # the kernels for few rows and for many each pack weights at first
             cascade(batch)
         with cascade.threads(), Progress("Measuring", len(windows)) as progress:
             for batch in batches:
-                states = cascade.embed(batch)
+                states: Sequence[Any] = batch
                 for stage, runner in enumerate(cascade.runners):
                     started = time.perf_counter()
                     rows, states = runner(states)
                     seconds[stage] += time.perf_counter() - started
                     logits[stage].update(zip(batch, (row.cpu().numpy() for row in rows), strict=True))
                 progress.advance(len(batch))
-        return [[own[window] for window in windows] for own in logits], seconds
+        in_order = [[own[window] for window in windows] for own in logits]
+        if self.lexicon is None:
+            return in_order, seconds, torch.zeros(len(windows), dtype=torch.bool)
+        started = time.perf_counter()
+        first, familiar = (own.cpu() for own in cascade.look_up(windows))
+        return [first.numpy(), *in_order], [time.perf_counter() - started, *seconds], familiar
+
+
+def _read(full: Predictor, examples: Sequence[Example], *, with_labels: bool) -> tuple[list[Window], dict[Window, int]]:
+    """As many windows as the full model has time to read, and the labels of those and many more."""
+    task, windows, labelled, pieces = full.task, [], {}, 0
+    for chunk in in_chunks(next(in_chunks(examples, _MOST_CHARACTERS_TO_READ))):
+        if pieces >= _MOST_PIECES_TO_FIT:
+            chunk = [example for example in chunk if with_labels and example.target is not None]
+        for example, own in zip(chunk, task.windows(chunk, full.tokenizer, full.max_length), strict=True):
+            if pieces < _MOST_PIECES_TO_FIT:
+                windows += own
+                pieces += sum(map(len, own))
+            for sample in task.samples(example, own) if with_labels and example.target is not None else ():
+                labelled[own[0]] = sample.target
+    return windows, labelled
 
 
 def _timed(predictor: Predictor, examples: Sequence[Example]) -> tuple[list[Prediction], float]:

@@ -1,0 +1,57 @@
+"""The first exit, which needs no layer: a weight for each piece, and for each pair of neighbours."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from bertkit.network.layouts import Packed
+
+_ID_BITS = 20
+
+
+def terms(ids: Tensor, layout: Packed) -> Tensor:
+    """`[pieces, 2]`: a number for each piece, and one for it after the piece before."""
+    before = (ids.roll(1) + 1).masked_fill(layout.positions == 0, 0)
+    return torch.stack([ids, ids | (before << _ID_BITS)], dim=1)
+
+
+def distinct(own: Tensor, layout: Packed) -> tuple[Tensor, Tensor]:
+    """The terms, each once for every window that has it; and how often each of `own` occurs in its window."""
+    keys, places, counts = (own | (layout.windows[:, None] << 2 * _ID_BITS)).unique(
+        return_inverse=True, return_counts=True
+    )
+    return keys & ((1 << 2 * _ID_BITS) - 1), counts[places]
+
+
+class Lexicon(nn.Module):
+    """A linear model on TF-IDF. Entry 0 of its tables stands for every unknown term, and `known[0]` is -1."""
+
+    def __init__(self, known: Tensor, rarity: Tensor, weight: Tensor, bias: Tensor, usual: Tensor) -> None:
+        super().__init__()
+        self.known, self.rarity, self.weight, self.bias = map(nn.Buffer, (known, rarity, weight, bias))
+        self.usual = nn.Buffer(usual)  # the share of terms that are unknown, and the most `strangeness`
+
+    def forward(self, ids: Tensor, segments: Tensor, layout: Packed) -> Tensor:
+        return self.read(ids, layout)[0]
+
+    def read(self, ids: Tensor, layout: Packed) -> tuple[Tensor, Tensor]:
+        """Each window's logits, and whether its terms are about as well known as those of the texts measured."""
+        entries, values = self.features(ids, layout)
+        gates = layout.passed_on(torch.ones_like(values[:, :1]))
+        values = values * torch.cat([gates, (gates + gates.roll(1)) / 2], dim=1)  # a pair is each piece's by half
+        sums = F.embedding_bag(entries, self.weight, mode="sum", per_sample_weights=values)
+        return layout.sum(sums) + self.bias, self.strangeness(entries, layout) <= self.usual[1]
+
+    def features(self, ids: Tensor, layout: Packed) -> tuple[Tensor, Tensor]:
+        """The entry and the value of each of `terms`. A term counts once in a window, shared among its places."""
+        own = terms(ids, layout)
+        entries = torch.searchsorted(self.known, own, right=True) - 1
+        entries = entries * (self.known[entries] == own)
+        rarity = self.rarity[entries]
+        values = rarity / distinct(own, layout)[1]
+        return entries, values * layout.sum((values * rarity).sum(1)).rsqrt()[layout.windows, None]
+
+    def strangeness(self, entries: Tensor, layout: Packed) -> Tensor:
+        """Unknown terms beyond the usual share, on a scale that gives short and long windows the same spread."""
+        excess = ((entries == 0).float() - self.usual[0]).sum(1)
+        return layout.sum(excess) * layout.edges.diff().rsqrt()
