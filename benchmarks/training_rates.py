@@ -1,14 +1,19 @@
 """Training all layers, in examples a second, beside transformers with sorted batches and the fused optimizer.
 
-Start-up, tokenisation and validation are left out on both sides, and neither has attention dropout.
+Start-up, tokenisation and validation are left out on both sides, and neither has attention dropout. So few steps
+teach nothing: `train.py score` compares accuracy.
 """
+
+from functools import partial
 
 import common
 import numpy as np
 import torch
+from lanes import opened
 from peers import Peers
 
 from bertkit.checkpoint import Checkpoint
+from bertkit.memory import reuse_freed_memory
 from bertkit.network.hardware import Hardware
 from bertkit.network.team import Team
 from bertkit.settings import DataOptions, TrainOptions
@@ -28,19 +33,30 @@ def typical_batches(path, count):
     return [rows[place] for number in range(count) for place in batches[int((number + 0.5) * len(batches) / count)]]
 
 
-def race(title, model, rows, hardware, rounds=3):
-    base, texts = Checkpoint(model), [row["text"].replace("<br />", " ") for row in rows]
+def prepare(model, rows, hardware):
+    Hardware.choose(str(hardware.device))  # for the settings that it makes in this process
+    base = Checkpoint(model)
     data = TrainingData.read(rows, [rows[0] | {"text": "Held out."}], None, DataOptions(), 0)
-    prepared = Preparation(data, base, hardware, Team())
+    return base, Preparation(data, base, hardware, Team())
+
+
+def load_ours(model, rows, hardware):
+    base, prepared = prepare(model, rows, hardware)
     plan = prepared.plan(TrainOptions("all", 1, batch_size=BATCH, max_length=LENGTH))
     job = FineTuning(base, prepared.material(LENGTH), plan, None, hardware, Team(), 0)
-    ours = Optimizer(dict(job.network.named_parameters()), job.learning_rate)
-    peers, labels = Peers(base.folder, LENGTH), np.unique([row["label"] for row in rows], return_inverse=True)[1]
+    optimizer = Optimizer(dict(job.network.named_parameters()), job.learning_rate)
+    return lambda: [loop.take_step(job, job.schedule, Team(), optimizer, step) for step in range(job.schedule.steps)]
+
+
+def load_theirs(model, rows, hardware):
+    reuse_freed_memory()  # which helps it as it does bertkit
+    peers, texts = Peers(model, LENGTH), [row["text"].replace("<br />", " ") for row in rows]
+    labels = np.unique([row["label"] for row in rows], return_inverse=True)[1]
     theirs = peers.model(num_labels=int(labels.max()) + 1, attention_probs_dropout_prob=0).to(hardware.device).train()
     optimizer = torch.optim.AdamW(theirs.parameters(), 1e-5, fused=True)
     batches = [batch | {"labels": labels[places]} for places, batch in peers.batches(texts, BATCH)]
 
-    def peer():
+    def train():
         for batch in batches:
             with torch.autocast(hardware.device.type, torch.bfloat16, enabled=hardware.precision == "bf16"):
                 loss = theirs(**{key: torch.from_numpy(own).to(hardware.device) for key, own in batch.items()}).loss
@@ -50,13 +66,18 @@ def race(title, model, rows, hardware, rounds=3):
             optimizer.zero_grad()
         return loss.item()
 
-    def bertkit():
-        for step in range(job.schedule.steps):
-            loop.take_step(job, job.schedule, Team(), ours, step)
+    return train
 
-    seconds = common.in_turns({"bertkit": bertkit, "transformers": peer}, rounds)
-    common.report_rates(title, len(rows), "examples", seconds)
-    common.report_share_of_peak(prepared.workload(LENGTH).flops(plan.layers, LENGTH, 1), seconds, hardware)
+
+def race(title, model, rows, hardware, rounds=3):
+    loaders = {"bertkit": load_ours, "transformers": load_theirs}
+    with opened({name: partial(load, model, rows, hardware) for name, load in loaders.items()}) as lanes:
+        common.in_turns(lanes, 1)  # which loads them
+        seconds = common.in_turns(lanes, rounds)
+        common.report_rates(title, len(rows), "examples", seconds)
+        print("  peak memory:", ", ".join(f"{name} {lane.gigabytes():.1f} GB" for name, lane in lanes.items()))
+    base, prepared = prepare(model, rows, hardware)
+    common.report_share_of_peak(prepared.workload(LENGTH).flops(base.config.layers, LENGTH, 1), seconds, hardware)
 
 
 if __name__ == "__main__":

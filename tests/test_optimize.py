@@ -1,6 +1,7 @@
 import itertools
 import math
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from families import reference_inputs
 
 import bertkit
 from bertkit import InputError
+from bertkit.checkpoint.shortcuts import Shortcuts
 from bertkit.explain.attribution import METHODS
 from bertkit.inference import int8
 from bertkit.inference.batching import pack, padded_passes
@@ -18,7 +20,8 @@ from bertkit.network.exits import CutNetwork
 from bertkit.network.hardware import Hardware
 from bertkit.network.kernels import Int8Dense, has_int8
 from bertkit.network.layers import Dense, initialize
-from bertkit.optimize import distilling, dividing, search
+from bertkit.network.layouts import Indexed, Packed
+from bertkit.optimize import candidates, distilling, dividing, search
 from bertkit.settings import DataOptions
 from bertkit.training.preparation import TrainingData
 
@@ -33,11 +36,12 @@ def distinct(task, count, seed):
 def any_speed_will_do():
     """A model this small has little to gain, and tests do not time."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search, "_LEAST_GAIN", 0)
+        patch.setattr(search, "LEAST_GAIN", 0)
+        patch.setattr(candidates, "LEAST_GAIN", 0)
         yield
 
 
-def only(monkeypatch, runtime, confidence):
+def only(monkeypatch, runtime, confidence, lexicon=True):
     """Make the choice of a candidate independent of the clock."""
     if runtime and not has_int8(torch.device("cpu")):
         pytest.skip("int8 needs an x86 CPU")
@@ -49,9 +53,8 @@ def only(monkeypatch, runtime, confidence):
     every = search.Optimization._candidates
 
     def chosen(self, *arguments):
-        return [
-            c for c in every(self, *arguments) if (c.shortcuts.int8, c.shortcuts.confidence) == (runtime, confidence)
-        ]
+        wanted = Shortcuts(sorted(self.exits), confidence, runtime, lexicon=lexicon and confidence is not None)
+        return [own for own in every(self, *arguments) if own.shortcuts == wanted]
 
     monkeypatch.setattr(search.Optimization, "_candidates", chosen)
 
@@ -85,8 +88,7 @@ def test_a_classifier_leaves_early_and_works_with_every_command(runtime, trained
             explanation = fast.explain(text, method=method)
             assert explanation.score == fast.predict(text)[0].score
             assert max(explanation.words, key=lambda word: word.weight).text == "soup"
-        fast.predictor.cascade.lexicon.weight = fast.predictor.cascade.lexicon.weight / 100
-        fast.predictor.cascade.lexicon.bias = fast.predictor.cascade.lexicon.bias / 100
+        fast.predictor.cascade.shortcuts = replace(fast.predictor.cascade.shortcuts, lexicon=False)
     np.testing.assert_allclose(fast.embed(texts[:2]), full.embed(texts[:2]), atol=1e-5)
     reference = transformers.AutoModelForSequenceClassification.from_pretrained(tmp_path / "fast")
     expected = full.predictor.logits(windows[:1])[0]
@@ -115,10 +117,10 @@ def test_it_refuses_too_few_rows_and_a_broken_budget(trained, tmp_path, monkeypa
     with pytest.raises(InputError, match="Give 1,600 or more"):
         trained("classify").optimize(distinct("classify", 500, 1) * 4, tmp_path / "fast")
     monkeypatch.setattr(search, "_CONFIDENCES", (0.01,))
-    only(monkeypatch, None, 0.01)
+    only(monkeypatch, None, 0.01, lexicon=False)
     with pytest.raises(InputError, match="No faster model stayed within"):
         trained("classify").optimize(samples.review_texts(), tmp_path / "fast", max_drop=3)
-    monkeypatch.setattr(search, "_LEAST_GAIN", math.inf)
+    monkeypatch.setattr(search, "LEAST_GAIN", math.inf)
     with pytest.raises(InputError, match="No shortcut makes this model faster"):
         trained("classify").optimize(samples.review_texts(), tmp_path / "fast", max_drop=3)
     assert not list(tmp_path.iterdir())
@@ -126,7 +128,7 @@ def test_it_refuses_too_few_rows_and_a_broken_budget(trained, tmp_path, monkeypa
 
 def test_the_fastest_with_room_to_spare_are_confirmed_first_and_the_safest_last():
     def speeds(*figures):
-        return [own.speed for own in search.shortlist([search.Candidate(None, *own) for own in figures], 0.5)]
+        return [own.speed for own in candidates.shortlist([candidates.Candidate(None, *own) for own in figures], 0.5)]
 
     assert speeds((1.2, 0, 0), (2, 0.1, 0.1), (3, 0.2, 0.2), (4, 0.2, 0.2), (5, 0.2, 0.3), (6, 0.4, 0.3)) == [
         5,
@@ -167,8 +169,7 @@ def test_the_three_parts_share_no_text():
     assert list(map(len, parts)) == [500, 200, 200] and len(set.union(*parts)) == 900
 
 
-def test_on_the_training_file_only_rows_that_training_held_out_judge(monkeypatch):
-    monkeypatch.setattr(dividing, "_FEWEST_HELD_OUT", 50)
+def test_on_the_training_file_only_rows_that_training_held_out_judge():
     rows = distinct("classify", 1200, 1)
     model = bertkit.train(rows, model=samples.TINY, layers=0, epochs=1, seed=3, quiet=True)
     validation = TrainingData.read(rows, None, None, DataOptions(), 3).validation
@@ -194,3 +195,34 @@ def test_an_int8_layer_is_close_for_every_row_whatever_its_neighbours(dtype):
     assert given.dtype == dtype and ((given - expected).norm(dim=1) < 0.03 * expected.norm(dim=1)).all()
     among_many = layer(rows.repeat(50, 1).to(dtype))[:6]  # on the other kernel
     torch.testing.assert_close(among_many, given)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rounding_a_graphs_inputs_up_changes_no_result(seed, trained):
+    network = bertkit.load(trained("classify").checkpoint.folder, precision="fp32", device="cpu").predictor.network
+    generator = torch.Generator().manual_seed(seed)
+    lengths = [*torch.randint(2, 30, (10,), generator=generator).tolist(), 37]
+    states = [torch.randn(length, network.encoder.config.width, generator=generator) for length in lengths]
+    packed, *layout = map(torch.from_numpy, int8.graph_inputs(states))
+    assert layout[0].shape == (12, 40)
+    expected = network.finish(torch.cat(states), Packed(lengths))
+    torch.testing.assert_close(network.finish(packed, Indexed(*layout))[:11], expected, atol=1e-4, rtol=1e-4)
+
+
+def test_only_candidates_that_no_faster_one_is_as_safe_as_are_shown():
+    figures = [(1.2, 0, 0), (2, 0, 0), (2.5, 0.4, 0.2), (3, 0.3, 0.2), (4, 1, 0.3)]
+    assert [own.speed for own in candidates.unbeaten([candidates.Candidate(None, *own) for own in figures])] == [
+        2,
+        3,
+        4,
+    ]
+
+
+def test_the_lexicon_learns_from_labels_beyond_what_the_full_model_reads(trained, monkeypatch):
+    monkeypatch.setattr(search, "_MOST_PIECES_TO_FIT", 200)
+    model, rows = trained("classify"), distinct("classify", 100, 1)
+    windows, labelled = search._read(
+        model.predictor, list(model.task_inputs(rows, None, {}, with_labels=True)), with_labels=True
+    )
+    assert 200 <= sum(map(len, windows)) < 230 and list(labelled)[: len(windows)] == windows
+    assert [model.labels[index] for index in labelled.values()] == [row["label"] for row in rows]

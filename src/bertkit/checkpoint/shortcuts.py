@@ -20,6 +20,7 @@ class Shortcuts:
     exits: list[int]  # the layers that an exit follows; if there are any, the lexicon comes before them
     confidence: float | None  # at which a text leaves
     int8: str | None  # what runs it: "openvino" or "torch"
+    lexicon: bool  # whether a text may leave there
 
 
 def int8_file(folder: Path, stage: int) -> Path:

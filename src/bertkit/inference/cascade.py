@@ -45,7 +45,7 @@ class Cascade:
         self, plain: Predictor, lexicon: Lexicon | None, runners: Sequence[Runner], shortcuts: Shortcuts
     ) -> None:
         self.encoder, self.device = plain.encoder, plain.hardware.device
-        self.lexicon, self.confidence = lexicon, shortcuts.confidence
+        self.lexicon, self.shortcuts = lexicon, shortcuts
         self.depths = [*shortcuts.exits, plain.encoder.config.layers]
         self.runners: list[Runner] = [lambda windows: runners[0](self._embed(windows)), *runners[1:]]
         self.budget, self.streams, self.passes = plain.budget, plain.streams, passes
@@ -76,11 +76,12 @@ class Cascade:
             results.update((index, (own, depth)) for index, own in zip(batch, logits, strict=True))
             if not onward:
                 return {}
-            gone = leaves(torch.stack(list(logits)), familiar[batch], self.confidence)
+            gone = leaves(torch.stack(list(logits)), familiar[batch], self.shortcuts.confidence)
             return dict(compress(zip(batch, onward, strict=True), (~gone).tolist()))
 
-        if self.confidence is not None:
+        if self.shortcuts.confidence is not None:
             first, familiar = self.look_up(windows)
+        if self.shortcuts.lexicon:
             waiting = staying(list(waiting), first.unbind(), windows, 0)
         for depth, runner in zip(self.depths, self.runners, strict=True):
             batches = list(self.passes(waiting, lambda index: len(windows[index]), self.budget))

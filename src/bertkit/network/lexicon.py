@@ -10,7 +10,7 @@ _ID_BITS = 20
 
 
 def terms(ids: Tensor, layout: Packed) -> Tensor:
-    """`[pieces, 2]`: a number for each piece, and one for it after the piece before."""
+    """`[pieces, 2]`: a number for each piece, and one for it after the piece before (for a first piece, the same)."""
     before = (ids.roll(1) + 1).masked_fill(layout.positions == 0, 0)
     return torch.stack([ids, ids | (before << _ID_BITS)], dim=1)
 
@@ -26,21 +26,31 @@ def distinct(own: Tensor, layout: Packed) -> tuple[Tensor, Tensor]:
 class Lexicon(nn.Module):
     """A linear model on TF-IDF. Entry 0 of its tables stands for every unknown term, and `known[0]` is -1."""
 
-    def __init__(self, known: Tensor, rarity: Tensor, weight: Tensor, bias: Tensor, usual: Tensor) -> None:
+    known: Tensor  # the terms, in order
+    rarity: Tensor
+    weight: Tensor
+    bias: Tensor
+    unknown_share: Tensor  # of the terms in the texts that the exits were measured on
+    most_strangeness: Tensor  # of nearly all those texts
+    fewest_pieces: Tensor
+
+    def __init__(self, **tables: Tensor) -> None:
         super().__init__()
-        self.known, self.rarity, self.weight, self.bias = map(nn.Buffer, (known, rarity, weight, bias))
-        self.usual = nn.Buffer(usual)  # the share of terms that are unknown, and the most `strangeness`
+        for name, table in tables.items():
+            self.register_buffer(name, table)
 
     def forward(self, ids: Tensor, segments: Tensor, layout: Packed) -> Tensor:
         return self.read(ids, layout)[0]
 
     def read(self, ids: Tensor, layout: Packed) -> tuple[Tensor, Tensor]:
-        """Each window's logits, and whether its terms are about as well known as those of the texts measured."""
+        """Each window's logits, and whether it is familiar: like the texts that the exits were measured on."""
         entries, values = self.features(ids, layout)
         gates = layout.passed_on(torch.ones_like(values[:, :1]))
-        values = values * torch.cat([gates, (gates + gates.roll(1)) / 2], dim=1)  # a pair is each piece's by half
+        before = gates.roll(1).where(layout.positions[:, None] > 0, gates)
+        values = values * torch.cat([gates, (gates + before) / 2], dim=1)  # a pair is each piece's by half
         sums = F.embedding_bag(entries, self.weight, mode="sum", per_sample_weights=values)
-        return layout.sum(sums) + self.bias, self.strangeness(entries, layout) <= self.usual[1]
+        is_usual = self.strangeness(entries, layout) <= self.most_strangeness
+        return layout.sum(sums) + self.bias, is_usual & (layout.edges.diff() >= self.fewest_pieces)
 
     def features(self, ids: Tensor, layout: Packed) -> tuple[Tensor, Tensor]:
         """The entry and the value of each of `terms`. A term counts once in a window, shared among its places."""
@@ -53,5 +63,5 @@ class Lexicon(nn.Module):
 
     def strangeness(self, entries: Tensor, layout: Packed) -> Tensor:
         """Unknown terms beyond the usual share, on a scale that gives short and long windows the same spread."""
-        excess = ((entries == 0).float() - self.usual[0]).sum(1)
+        excess = ((entries == 0).float() - self.unknown_share).sum(1)
         return layout.sum(excess) * layout.edges.diff().rsqrt()

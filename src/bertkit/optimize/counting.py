@@ -16,7 +16,7 @@ from bertkit.text import Window
 _CPU = torch.device("cpu")
 _PIECES_AT_ONCE = 100_000
 _MOST_WEIGHTS, _MOST_PIECES_TIMES_LABELS = 16_000_000, 200_000_000  # 64 MB, and about a minute
-_FAMILIAR_SHARE = 0.98
+_TOO_STRANGE, _TOO_SHORT = 0.04, 0.005  # the shares of the measured texts that count as unfamiliar
 
 
 def fit_lexicon(windows: Sequence[Window], targets: Sequence[int], unseen: Sequence[Window], wanted: Tensor) -> Lexicon:
@@ -26,23 +26,27 @@ def fit_lexicon(windows: Sequence[Window], targets: Sequence[int], unseen: Seque
     lexicon = _count(windows, labels)
     _weigh(lexicon, windows, targets[: len(windows)])
     ids, _, layout = pack(unseen, _CPU)
+    entries, _ = lexicon.features(ids, layout)
+    lexicon.unknown_share = (entries == 0).float().mean()
+    lexicon.most_strangeness = lexicon.strangeness(entries, layout).quantile(1 - _TOO_STRANGE, interpolation="higher")
+    lexicon.fewest_pieces = layout.edges.diff().float().quantile(_TOO_SHORT, interpolation="lower")
     temperature = fit_temperature(lexicon.read(ids, layout)[0].numpy(), wanted.cpu().numpy())
     lexicon.weight /= temperature
     lexicon.bias /= temperature
-    entries, _ = lexicon.features(ids, layout)
-    lexicon.usual[0] = (entries == 0).float().mean()
-    lexicon.usual[1] = lexicon.strangeness(entries, layout).quantile(_FAMILIAR_SHARE, interpolation="higher")
     return lexicon
 
 
 def _count(windows: Sequence[Window], labels: int) -> Lexicon:
     """The commonest of the terms that two windows or more have, with no weights yet."""
     found = torch.cat([distinct(terms(ids, layout), layout)[0] for ids, _, layout in _batches(windows)])
-    known, counts = np.unique(found.numpy(), return_counts=True)
+    each, counts = np.unique(found.numpy(), return_counts=True)
     kept = np.sort(np.argsort(-counts, kind="stable")[: min((counts >= 2).sum(), _MOST_WEIGHTS // labels)])
-    known, counts = torch.from_numpy(np.r_[-1, known[kept]]), torch.from_numpy(np.r_[1, counts[kept]])
-    rarity = (len(windows) / counts).log() + 1
-    return Lexicon(known, rarity, torch.zeros(len(known), labels), torch.zeros(labels), torch.zeros(2))
+    known = torch.from_numpy(np.r_[-1, each[kept]])
+    rarity = torch.from_numpy(np.log(len(windows) / np.r_[1, counts[kept]]) + 1).float()
+    limits = dict.fromkeys(("unknown_share", "most_strangeness", "fewest_pieces"), torch.zeros(()))
+    return Lexicon(
+        known=known, rarity=rarity, weight=torch.zeros(len(known), labels), bias=torch.zeros(labels), **limits
+    )
 
 
 def _weigh(lexicon: Lexicon, windows: Sequence[Window], targets: Sequence[int]) -> None:

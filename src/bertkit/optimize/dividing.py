@@ -9,7 +9,7 @@ from bertkit.tasks import Example
 from bertkit.tasks.labelled import data_hash
 from bertkit.training.split import fingerprint, lot, split
 
-_MOST_TO_JUDGE, _FEWEST_HELD_OUT = 2000, 1000  # rows, in each of the two parts
+_MOST_TO_JUDGE = 2000  # rows, in each of the two parts
 
 
 def divide(
@@ -26,7 +26,7 @@ def divide(
     count = max(min(len(distinct) // 5, _MOST_TO_JUDGE), needed)
     keys = sorted(distinct, key=lambda key: lot(key, seed))
     unseen = {fingerprint(example.texts) for example in held_out}
-    if len(unseen) >= 2 * max(needed, _FEWEST_HELD_OUT):
+    if len(unseen) >= 2 * needed:
         count = min(count, len(unseen) // 2)
         keys.sort(key=lambda key: key not in unseen)
     rows = [distinct[key] for key in keys]

@@ -40,7 +40,7 @@ class _Traceable(nn.Module):
         super().__init__()
         self.stage = stage
         for block in stage.network.encoder.blocks[stage.start : stage.stop]:
-            block.attention = _AttentionApart(cast(Block, block).attention)  # type: ignore[assignment]
+            block.attention = _AttentionApart(cast(Block, block).attention)
 
     def forward(self, states: Tensor, sources: Tensor, mask: Tensor, places: Tensor) -> tuple[Tensor, ...]:
         return self.stage(states, Indexed(sources, mask, places))

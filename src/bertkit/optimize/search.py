@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,10 @@ from bertkit.inference import int8
 from bertkit.inference.cascade import Cascade, Runner, in_torch, leaves
 from bertkit.inference.optimized import OptimizedPredictor
 from bertkit.inference.predictor import Predictor
-from bertkit.network.exits import make_stages
+from bertkit.network.exits import Exit, make_stages
 from bertkit.network.heads import Network
+from bertkit.network.lexicon import Lexicon
+from bertkit.optimize.candidates import LEAST_GAIN, Candidate, shortlist, unbeaten
 from bertkit.optimize.distilling import distil_exits, exit_depths
 from bertkit.optimize.judging import Judge
 from bertkit.optimize.quantizing import quantize
@@ -30,30 +32,6 @@ from bertkit.text import Window
 _CONFIDENCES = (0.999, 0.995, 0.99, 0.98, 0.97, 0.96, 0.95, 0.93, 0.9, 0.85, 0.8, 0.7)
 _MOST_PIECES_TO_FIT = 1_000_000  # 6 GB of states for BERT-base
 _MOST_CHARACTERS_TO_READ = 50_000_000
-_LEAST_GAIN = 1.05  # less is within the noise of timing
-_CONFIRMATIONS = 3
-
-
-@dataclass
-class Candidate:
-    shortcuts: Shortcuts
-    speed: float  # as a multiple of the full model's
-    drop: float
-    error: float
-
-    def __str__(self) -> str:
-        exits = f"exits at {self.shortcuts.confidence:g}" if self.shortcuts.confidence else "no exit taken"
-        kind = "int8" if self.shortcuts.int8 else "float"
-        return f"{kind:<5}  {exits:<14}  {self.speed:5.2f}x  loses {self.drop:5.2f} ± {self.error:.2f}"
-
-
-def shortlist(candidates: Sequence[Candidate], max_drop: float) -> list[Candidate]:
-    """The fastest with a standard error to spare, since one that just passes has likely been lucky; then the safest."""
-    within = [own for own in candidates if own.drop <= max_drop and own.speed >= _LEAST_GAIN]
-    within.sort(key=lambda own: -own.speed)
-    fastest = [own for own in within if own.drop + own.error <= max_drop][:_CONFIRMATIONS]
-    safest = sorted(within, key=lambda own: own.drop + own.error)[:1]
-    return fastest + [own for own in safest if own not in fastest]
 
 
 class Optimization:
@@ -61,7 +39,10 @@ class Optimization:
         self.full, task, checkpoint = full, full.task, full.checkpoint
         has_exits = task.name == "classify" and bool(exit_depths(checkpoint.config.layers))
         windows, labelled = _read(full, fitting, with_labels=has_exits)
-        self.lexicon, self.exits = distil_exits(full, labelled, windows, scratch, seed) if has_exits else (None, {})
+        self.lexicon: Lexicon | None = None
+        self.exits: dict[int, Exit] = {}
+        if has_exits:
+            self.lexicon, self.exits = distil_exits(full, labelled, windows, scratch, seed)
         self.stages = make_stages(full.network, self.exits)
         self.runners: dict[str | None, list[Runner]] = {None: list(map(in_torch, self.stages))} if self.exits else {}
         self.graphs: list[Any] = []
@@ -80,8 +61,8 @@ class Optimization:
         judge, seconds = self._baseline(choosing)
         candidates = [own for runtime in self.runners for own in self._candidates(runtime, judge, seconds)]
         note(f"Speed, and points of {judge.metric} lost, on {len(choosing):,} rows:")
-        note("\n".join(f"  {candidate}" for candidate in candidates))
-        if all(own.speed < _LEAST_GAIN for own in candidates):
+        note("\n".join(f"  {candidate}" for candidate in unbeaten(candidates)))
+        if all(own.speed < LEAST_GAIN for own in candidates):
             raise InputError("No shortcut makes this model faster on this machine. Keep using it as it is.")
         if finalists := shortlist(candidates, max_drop):
             judge, seconds = self._baseline(confirming)
@@ -90,7 +71,7 @@ class Optimization:
             predictions, own_seconds = _timed(OptimizedPredictor(self.full, self.stages, cascade), confirming)
             confirmed = Candidate(candidate.shortcuts, seconds / own_seconds, *judge.drop(predictions))
             note(f"On {len(confirming):,} other rows:\n  {confirmed}")
-            if confirmed.drop <= max_drop and confirmed.speed >= _LEAST_GAIN:
+            if confirmed.drop <= max_drop and confirmed.speed >= LEAST_GAIN:
                 return candidate.shortcuts, OptimizationSummary(
                     speed=confirmed.speed,
                     metric=judge.metric,
@@ -118,16 +99,18 @@ class Optimization:
         lengths = np.array([len(window) for window in flat])
         at_exits = [torch.from_numpy(np.array(own)) for own in logits[:-1]]
         lowest = task.settings.get("review_below", 0)  # so that only the full model marks a row for review
-        for confidence in (None, *(own for own in _CONFIDENCES if self.exits and own >= lowest)):
-            left_at = np.vstack(
-                [*(leaves(own, familiar, confidence) for own in at_exits), np.ones(len(flat), bool)]
-            ).argmax(0)
+        confidences = [own for own in _CONFIDENCES if self.exits and own >= lowest]
+        for confidence, lexicon in [(None, False), *product(confidences, (False, True))]:
+            leaving = np.vstack([*(leaves(own, familiar, confidence) for own in at_exits), np.ones(len(flat), bool)])
+            if at_exits:
+                leaving[0] &= lexicon
+            left_at = leaving.argmax(0)
             reaching = [lengths[left_at >= stage].sum() / lengths.sum() for stage in range(len(seconds))]
             rows = (logits[stage][index] for index, stage in enumerate(left_at))
             scored = (
                 Scored(example, own, [next(rows) for _ in own]) for example, own in zip(examples, windows, strict=True)
             )
-            shortcuts = Shortcuts(sorted(self.exits), confidence, runtime)
+            shortcuts = Shortcuts(sorted(self.exits), confidence, runtime, lexicon)
             yield Candidate(
                 shortcuts, full_seconds / np.dot(seconds, reaching), *judge.drop(list(map(task.decode, scored)))
             )
@@ -135,7 +118,7 @@ class Optimization:
     @torch.no_grad()
     def _every_stage(self, runtime: str | None, windows: Sequence[Window]) -> tuple[list[Any], list[float], Tensor]:
         """Each stage's logits for each window, each stage's seconds, and which windows may take an exit."""
-        cascade = self._cascade(Shortcuts(sorted(self.exits), None, runtime))
+        cascade = self._cascade(Shortcuts(sorted(self.exits), None, runtime, lexicon=False))
         logits: list[dict[Window, np.ndarray]] = [{} for _ in self.stages]
         seconds = [0.0] * len(self.stages)
         batches = list(cascade.passes(windows, len, cascade.budget))
