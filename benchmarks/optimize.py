@@ -10,8 +10,8 @@ import bertkit
 # The file to optimize on, the file to score and the most of its rows, how many of the first file's texts
 # make a few seconds' work, and the batch sizes for peers to try on those.
 SETS = {
-    "banking77": ("banking77/train.csv", "banking77/test.csv", 3080, 600, (16, 32, 64)),
-    "sst2": ("glue/SST-2/train.tsv.gz", "glue/SST-2/dev.tsv", 872, 400, (8, 16, 32)),
+    "banking77": ("banking77/train.csv", "banking77/test.csv", 3080, 600, (8, 16, 32)),
+    "sst2": ("glue/SST-2/train.tsv.gz", "glue/SST-2/dev.tsv", 872, 400, (4, 8, 16)),
     "imdb-default": ("imdb/train.tsv.gz", "imdb/test.tsv.gz", 450, 40, (1, 2)),
 }
 ALONE = 501
