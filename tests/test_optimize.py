@@ -22,7 +22,9 @@ from bertkit.network.kernels import Int8Dense, has_int8
 from bertkit.network.layers import Dense, initialize
 from bertkit.network.layouts import Indexed, Packed
 from bertkit.optimize import candidates, distilling, dividing, search
+from bertkit.records import Classification
 from bertkit.settings import DataOptions
+from bertkit.tasks.classify import Classify
 from bertkit.training.preparation import TrainingData
 
 
@@ -140,6 +142,18 @@ def test_the_fastest_with_room_to_spare_are_confirmed_first_and_the_safest_last(
     assert speeds((2, 0.6, 0.3)) == []
 
 
+@pytest.mark.parametrize("labelled", [True, False])
+def test_a_model_that_misses_a_rare_label_is_over_budget_however_accurate(labelled):
+    def predictions(found):
+        return [Classification(label="fraud" if row < found else "fine") for row in range(2000)]
+
+    examples = [search.Example(("text",), own.label if labelled else None) for own in predictions(10)]
+    judge = search.Judge(Classify(["fine", "fraud"], {}), examples, predictions(10))
+    careful, careless = (candidates.Candidate(None, 2, *judge.drop(predictions(found))) for found in (9, 5))
+    assert careless.drop == pytest.approx(0.25) and careless.rare_drop == 40
+    assert candidates.shortlist([careless, careful], 0.5) == [careful]
+
+
 def test_an_exit_is_no_surer_of_new_texts_than_it_is_right(tmp_path, monkeypatch):
     """The teacher's labels are coin tosses here, which an exit can only learn by heart."""
     teacher = bertkit.train(samples.rows("classify", 60, 0), model=samples.TINY, layers=0, quiet=True).predictor
@@ -218,11 +232,13 @@ def test_only_candidates_that_no_faster_one_is_as_safe_as_are_shown():
     ]
 
 
-def test_the_lexicon_learns_from_labels_beyond_what_the_full_model_reads(trained, monkeypatch):
-    monkeypatch.setattr(search, "_MOST_PIECES_TO_FIT", 200)
-    model, rows = trained("classify"), distinct("classify", 100, 1)
-    windows, labelled = search._read(
-        model.predictor, list(model.task_inputs(rows, None, {}, with_labels=True)), with_labels=True
-    )
-    assert 200 <= sum(map(len, windows)) < 230 and list(labelled)[: len(windows)] == windows
-    assert [model.labels[index] for index in labelled.values()] == [row["label"] for row in rows]
+def test_the_lexicon_learns_from_labels_beyond_what_the_full_model_reads(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr(search, "_MOST_PIECES_TO_FIT", 600)
+    monkeypatch.setattr(int8, "best_runtime", lambda hardware: None)
+    model = trained("classify")
+    rows = distinct("classify", 200, 1) + [{"text": f"zebra {n}", "label": model.labels[1]} for n in range(20)]
+    examples = list(model.task_inputs(rows, None, {}, with_labels=True))
+    lexicon = search.Optimization(model.predictor, examples, tmp_path, 0).lexicon
+    windows = model.predictor.tokenizer.windows([("zebra",), ("giraffe",)], 64)
+    taught, untaught = lexicon(*pack(windows, model.predictor.hardware.device)).softmax(-1)[:, 1]
+    assert taught > 0.7 > untaught

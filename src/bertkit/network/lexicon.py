@@ -48,9 +48,10 @@ class Lexicon(nn.Module):
         gates = layout.passed_on(torch.ones_like(values[:, :1]))
         before = gates.roll(1).where(layout.positions[:, None] > 0, gates)
         values = values * torch.cat([gates, (gates + before) / 2], dim=1)  # a pair is each piece's by half
-        sums = F.embedding_bag(entries, self.weight, mode="sum", per_sample_weights=values)
+        starts = 2 * layout.edges[:-1].long()
+        sums = F.embedding_bag(entries.flatten(), self.weight, starts, mode="sum", per_sample_weights=values.flatten())
         is_usual = self.strangeness(entries, layout) <= self.most_strangeness
-        return layout.sum(sums) + self.bias, is_usual & (layout.edges.diff() >= self.fewest_pieces)
+        return sums + self.bias, is_usual & (layout.edges.diff() >= self.fewest_pieces)
 
     def features(self, ids: Tensor, layout: Packed) -> tuple[Tensor, Tensor]:
         """The entry and the value of each of `terms`. A term counts once in a window, shared among its places."""

@@ -1,5 +1,6 @@
 """How many points a faster model loses against the full one, on the same rows."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from bertkit.records import Prediction
 from bertkit.tasks import Example, Task
+from bertkit.tasks.classify import RARE, Classify
 
 _RESAMPLES = 60
 
@@ -32,11 +34,23 @@ class Judge:
             np.mean([_decision(own) == _decision(self.full[row]) for own, row in zip(given, rows, strict=True)])
         )
 
-    def drop(self, predictions: Sequence[Prediction]) -> tuple[float, float]:
-        """The loss in points, and its standard error from a paired bootstrap."""
+    def drop(self, predictions: Sequence[Prediction]) -> tuple[float, float, float]:
+        """The loss in points, its standard error from a paired bootstrap, and the loss among rare labels."""
         draws = np.random.default_rng(0).integers(len(predictions), size=(_RESAMPLES, len(predictions))).tolist()
         drops = [100 * (self.score(self.full, rows) - self.score(predictions, rows)) for rows in (None, *draws)]
-        return drops[0], float(np.std(drops[1:]))
+        return drops[0], float(np.std(drops[1:])), self._rare_drop(predictions)
+
+    def _rare_drop(self, predictions: Sequence[Prediction]) -> float:
+        """The percentage that it misses of the full model's finds of rare labels. One miss may be chance."""
+        if not isinstance(self.task, Classify):
+            return 0
+        given = [own["label"] for own in self.full]
+        true = self.task.true_labels(self.examples) if self.has_labels else given
+        counts = Counter(true)
+        rare = {label for label, count in counts.items() if max(counts.values()) >= RARE * count}
+        finds = [row for row, label in enumerate(true) if label in rare and given[row] == label]
+        misses = sum(predictions[row]["label"] != true[row] for row in finds)
+        return 100 * (misses - 1) / len(finds) if misses else 0
 
 
 def _decision(prediction: Prediction) -> Any:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import product, tee
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from bertkit.checkpoint.shortcuts import Shortcuts
-from bertkit.data.chunks import in_chunks
+from bertkit.data.chunks import chunks, in_chunks
 from bertkit.errors import InputError
 from bertkit.inference import int8
 from bertkit.inference.cascade import Cascade, Runner, in_torch, leaves
@@ -37,11 +37,13 @@ _MOST_CHARACTERS_TO_READ = 50_000_000
 class Optimization:
     def __init__(self, full: Predictor, fitting: Sequence[Example], scratch: Path, seed: int) -> None:
         self.full, task, checkpoint = full, full.task, full.checkpoint
-        has_exits = task.name == "classify" and bool(exit_depths(checkpoint.config.layers))
-        windows, labelled = _read(full, fitting, with_labels=has_exits)
+        read, again = tee(_windows_of(full, fitting))
+        windows = next(chunks((window for _, own in read for window in own), len, _MOST_PIECES_TO_FIT))
         self.lexicon: Lexicon | None = None
         self.exits: dict[int, Exit] = {}
-        if has_exits:
+        if task.name == "classify" and exit_depths(checkpoint.config.layers):
+            samples = (sample for row in again if row[0].target is not None for sample in task.samples(*row))
+            labelled = {sample.windows[0]: sample.target for sample in samples}
             self.lexicon, self.exits = distil_exits(full, labelled, windows, scratch, seed)
         self.stages = make_stages(full.network, self.exits)
         self.runners: dict[str | None, list[Runner]] = {None: list(map(in_torch, self.stages))} if self.exits else {}
@@ -71,7 +73,7 @@ class Optimization:
             predictions, own_seconds = _timed(OptimizedPredictor(self.full, self.stages, cascade), confirming)
             confirmed = Candidate(candidate.shortcuts, seconds / own_seconds, *judge.drop(predictions))
             note(f"On {len(confirming):,} other rows:\n  {confirmed}")
-            if confirmed.drop <= max_drop and confirmed.speed >= LEAST_GAIN:
+            if confirmed.is_within(max_drop):
                 return candidate.shortcuts, OptimizationSummary(
                     speed=confirmed.speed,
                     metric=judge.metric,
@@ -111,9 +113,8 @@ class Optimization:
                 Scored(example, own, [next(rows) for _ in own]) for example, own in zip(examples, windows, strict=True)
             )
             shortcuts = Shortcuts(sorted(self.exits), confidence, runtime, lexicon)
-            yield Candidate(
-                shortcuts, full_seconds / np.dot(seconds, reaching), *judge.drop(list(map(task.decode, scored)))
-            )
+            predictions = list(map(task.decode, scored))
+            yield Candidate(shortcuts, full_seconds / np.dot(seconds, reaching), *judge.drop(predictions))
 
     @torch.no_grad()
     def _every_stage(self, runtime: str | None, windows: Sequence[Window]) -> tuple[list[Any], list[float], Tensor]:
@@ -141,19 +142,9 @@ class Optimization:
         return [first.numpy(), *in_order], [time.perf_counter() - started, *seconds], familiar
 
 
-def _read(full: Predictor, examples: Sequence[Example], *, with_labels: bool) -> tuple[list[Window], dict[Window, int]]:
-    """As many windows as the full model has time to read, and the labels of those and many more."""
-    task, windows, labelled, pieces = full.task, [], {}, 0
+def _windows_of(full: Predictor, examples: Sequence[Example]) -> Iterator[tuple[Example, list[Window]]]:
     for chunk in in_chunks(next(in_chunks(examples, _MOST_CHARACTERS_TO_READ))):
-        if pieces >= _MOST_PIECES_TO_FIT:
-            chunk = [example for example in chunk if with_labels and example.target is not None]
-        for example, own in zip(chunk, task.windows(chunk, full.tokenizer, full.max_length), strict=True):
-            if pieces < _MOST_PIECES_TO_FIT:
-                windows += own
-                pieces += sum(map(len, own))
-            for sample in task.samples(example, own) if with_labels and example.target is not None else ():
-                labelled[own[0]] = sample.target
-    return windows, labelled
+        yield from zip(chunk, full.task.windows(chunk, full.tokenizer, full.max_length), strict=True)
 
 
 def _timed(predictor: Predictor, examples: Sequence[Example]) -> tuple[list[Prediction], float]:

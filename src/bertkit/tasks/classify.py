@@ -19,7 +19,7 @@ from bertkit.tasks.confusion import Confusion
 from bertkit.tasks.named import NamedLabels
 from bertkit.text import Window
 
-_RARE = 10  # times rarer than the most common label
+RARE = 10  # times rarer than the most common label
 _MOST_REPEATS = 10
 
 
@@ -60,7 +60,7 @@ class Classify(NamedLabels):
         """
         counts = Counter(sample.target for sample in samples)
         rarities = {label: max(counts.values()) / count for label, count in counts.items()}
-        repeats = {label: min(round(r**0.5), _MOST_REPEATS) if r >= _RARE else 1 for label, r in rarities.items()}
+        repeats = {label: min(round(r**0.5), _MOST_REPEATS) if r >= RARE else 1 for label, r in rarities.items()}
         return [sample for sample in samples for _ in range(repeats[sample.target])]
 
     def loss(self, logits: Tensor, samples: Sequence[Sample]) -> Tensor:
