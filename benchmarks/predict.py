@@ -14,7 +14,7 @@ SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 def rates(args):
     for title, name, data, count, sizes in (
         ("Long texts", args.long_run, "imdb/{}.tsv.gz", 120, (1, 4)),
-        ("Short texts", args.run, "banking77/{}.csv", 1500, (16, 64)),
+        ("Short texts", args.run, "banking77/{}.csv", 1500, (8, 16, 32)),
         ("One short text at a time", args.run, "banking77/{}.csv", 240, ()),
     ):
         folder, rows = args.runs / name, common.sample(args.data / data.format("test"), count)
