@@ -34,13 +34,13 @@ def typical_batches(path, count):
 
 
 def prepare(model, rows, hardware):
-    Hardware.choose(str(hardware.device))  # for the settings that it makes in this process
     base = Checkpoint(model)
     data = TrainingData.read(rows, [rows[0] | {"text": "Held out."}], None, DataOptions(), 0)
     return base, Preparation(data, base, hardware, Team())
 
 
 def load_ours(model, rows, hardware):
+    Hardware.choose(str(hardware.device))  # for the settings that it makes in this process
     base, prepared = prepare(model, rows, hardware)
     plan = prepared.plan(TrainOptions("all", 1, batch_size=BATCH, max_length=LENGTH))
     job = FineTuning(base, prepared.material(LENGTH), plan, None, hardware, Team(), 0)

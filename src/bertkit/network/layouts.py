@@ -58,8 +58,8 @@ class Packed:
         return states.index_select(0, self.edges[:-1])
 
     def sum(self, values: Tensor) -> Tensor:
-        """Over each window's pieces."""
-        return values.new_zeros(len(self.lengths), *values.shape[1:]).index_add(0, self.windows, values)
+        """Of a number for each piece, over each window."""
+        return values.new_zeros(len(self.lengths)).index_add(0, self.windows, values)
 
     def attend(self, qkv: Tensor) -> Tensor:
         if _has_flash_attention(qkv):

@@ -15,7 +15,7 @@ from bertkit.text import Window
 
 _CPU = torch.device("cpu")
 _PIECES_AT_ONCE = 100_000
-_MOST_WEIGHTS, _MOST_PIECES_TIMES_LABELS = 16_000_000, 200_000_000  # 64 MB, and about a minute
+_MOST_WEIGHTS, _MOST_PIECES_TIMES_LABELS = 16_000_000, 200_000_000  # bounds on the file's size, and on the time to fit
 _TOO_STRANGE, _TOO_SHORT = 0.04, 0.005  # the shares of the measured texts that count as unfamiliar
 
 

@@ -47,8 +47,8 @@ class Judge:
         given = [own["label"] for own in self.full]
         true = self.task.true_labels(self.examples) if self.has_labels else given
         counts = Counter(true)
-        rare = {label for label, count in counts.items() if max(counts.values()) >= RARE * count}
-        finds = [row for row, label in enumerate(true) if label in rare and given[row] == label]
+        most = max(counts.values())
+        finds = [row for row, label in enumerate(true) if most >= RARE * counts[label] and given[row] == label]
         misses = sum(predictions[row]["label"] != true[row] for row in finds)
         return 100 * (misses - 1) / len(finds) if misses else 0
 
